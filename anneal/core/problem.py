@@ -1,0 +1,49 @@
+"""What the Metropolis loop asks of a problem."""
+
+from abc import abstractmethod
+from math import inf
+from typing import Generic, TypeVar
+
+from librt.random import Random
+from mypy_extensions import mypyc_attr
+
+X = TypeVar("X")
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
+class Problem(Generic[X]):
+    """Owns a state and changes it one move at a time.
+
+    Each `propose` is followed by one `accept` or one `reject`. So a problem may either price a
+    move first and make it on `accept`, or make it at once and undo it on `reject`.
+    """
+
+    @abstractmethod
+    def loss(self) -> float:
+        """The loss of the current state. Asked after every accepted move, so keep it cheap."""
+
+    @abstractmethod
+    def propose(self, rng: Random, temperature: float) -> float:
+        """Draws a move and returns its change in loss, or infinity if it is not allowed.
+
+        Where the loss is flat, as a maximum is, return the change in a smoother stand-in. The
+        stand-in then steers the search, and `loss` decides which state is best.
+        """
+
+    def accept(self) -> None:
+        """The proposed move stands."""
+
+    def reject(self) -> None:
+        """The proposed move is dropped."""
+
+    @abstractmethod
+    def keep(self) -> None:
+        """The current state is the best so far: remember it."""
+
+    @abstractmethod
+    def best(self) -> X:
+        """The state that was kept last."""
+
+    def bound(self) -> float:
+        """A loss that cannot be beaten. The search stops on reaching it."""
+        return -inf

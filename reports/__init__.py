@@ -1,0 +1,1 @@
+"""Tables in; CSV, XLSX, HTML, Markdown and terminal views out."""

@@ -1,0 +1,1 @@
+"""Evenly's two jobs, `scheduler.oncall` and `scheduler.shard`, and the command."""

@@ -1,0 +1,1 @@
+"""Plan, check and repair on-call schedules."""

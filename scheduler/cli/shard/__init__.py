@@ -1,0 +1,1 @@
+"""Split tests over CI machines."""
