@@ -1,0 +1,51 @@
+"""Stretches of time and sets of days."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from typing import NamedTuple
+
+DAY = timedelta(days=1)
+
+
+class Span(NamedTuple):
+    """From `start` up to, but not including, `end`."""
+
+    start: datetime
+    end: datetime
+
+
+@dataclass(frozen=True)
+class Days:
+    """A date list: inclusive ranges of dates, and weekdays (Monday is 0)."""
+
+    ranges: tuple[tuple[date, date], ...] = ()
+    weekdays: frozenset[int] = frozenset()
+
+    def __contains__(self, day: date) -> bool:
+        return day.weekday() in self.weekdays or any(a <= day <= b for a, b in self.ranges)
+
+
+def midnight(day: date, zone: tzinfo) -> datetime:
+    """The moment at which a day begins in a zone."""
+    return datetime.combine(day, time(), zone).astimezone(UTC)
+
+
+def whole_days(first: date, last: date, zone: tzinfo) -> Span:
+    return Span(midnight(first, zone), midnight(last + DAY, zone))
+
+
+def dates(first: date, last: date) -> list[date]:
+    """Every date from `first` to `last`, both included."""
+    return [date.fromordinal(n) for n in range(first.toordinal(), last.toordinal() + 1)]
+
+
+def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """The same time, as spans in order that neither overlap nor touch."""
+    joined: list[Span] = []
+    for span in sorted(spans):
+        if joined and span.start <= joined[-1].end:
+            joined[-1] = Span(joined[-1].start, max(joined[-1].end, span.end))
+        elif span.start < span.end:
+            joined.append(span)
+    return tuple(joined)
