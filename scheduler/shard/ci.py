@@ -1,0 +1,85 @@
+"""What a CI system's variables say: which machine this is, and which run."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from scheduler import limits
+from scheduler.errors import InputError
+
+
+class Shard(NamedTuple):
+    """Machine `number` of `total`, counting from 1."""
+
+    number: int
+    total: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Shard":
+        match = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
+        if not match or not 1 <= int(match[1]) <= int(match[2]):
+            raise InputError(f"{text!r} is not a shard. Write I/N with I from 1 to N, as in 2/6.")
+        limits.MACHINES.check(int(match[2]))
+        return cls(int(match[1]), int(match[2]))
+
+
+class Numbering(NamedTuple):
+    """The variables that number a system's parallel jobs, and the number of its first job."""
+
+    marker: str
+    number: str
+    total: str
+    first: int
+
+
+# GitLab and Heroku use the same names but count differently, so each system is told by a marker.
+# Bitbucket is left out: its count includes every step of the group, tests or not.
+NUMBERINGS = (
+    Numbering("GITLAB_CI", "CI_NODE_INDEX", "CI_NODE_TOTAL", 1),
+    Numbering("HEROKU_TEST_RUN_ID", "CI_NODE_INDEX", "CI_NODE_TOTAL", 0),
+    Numbering("SEMAPHORE_JOB_COUNT", "SEMAPHORE_JOB_INDEX", "SEMAPHORE_JOB_COUNT", 1),
+    Numbering("SYSTEM_TOTALJOBSINPHASE", "SYSTEM_JOBPOSITIONINPHASE", "SYSTEM_TOTALJOBSINPHASE", 1),
+    Numbering("CIRCLE_NODE_TOTAL", "CIRCLE_NODE_INDEX", "CIRCLE_NODE_TOTAL", 0),
+    Numbering(
+        "BUILDKITE_PARALLEL_JOB_COUNT", "BUILDKITE_PARALLEL_JOB", "BUILDKITE_PARALLEL_JOB_COUNT", 0
+    ),
+)
+
+# Each is the same for all jobs of one pipeline. Counters come first, because runs sort by them.
+PIPELINE_IDS = (
+    "GITHUB_RUN_ID",
+    "CI_PIPELINE_ID",
+    "BUILDKITE_BUILD_NUMBER",
+    "BITBUCKET_BUILD_NUMBER",
+    "BUILD_BUILDID",
+    "CIRCLE_WORKFLOW_ID",
+    "SEMAPHORE_WORKFLOW_ID",
+    "HEROKU_TEST_RUN_ID",
+    "BUILD_TAG",
+)
+
+
+def this_shard(variables: Mapping[str, str] = os.environ) -> Shard:
+    """This machine's place among the parallel jobs."""
+    for marker, number, total, first in NUMBERINGS:
+        if not (variables.get(marker) and variables.get(total)):
+            continue
+        # A GitLab job without `parallel` has a total of 1 and no index.
+        given = variables.get(number) or (str(first) if variables[total] == "1" else "")
+        try:
+            return Shard.parse(f"{int(given) - first + 1}/{variables[total]}")
+        except ValueError:
+            raise InputError(
+                f"{number}={given!r} and {total}={variables[total]!r} name no machine. "
+                "Give --shard I/N."
+            ) from None
+    raise InputError(
+        "No CI variables say which machine this is (GitHub Actions and Bitbucket set none that "
+        "serve). Give --shard I/N, with I from 1 to N."
+    )
+
+
+def pipeline_id(variables: Mapping[str, str] = os.environ) -> str | None:
+    """The name of this CI run, or None outside CI."""
+    return next(filter(None, map(variables.get, PIPELINE_IDS)), None)

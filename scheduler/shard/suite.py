@@ -1,0 +1,76 @@
+"""The tests that exist now, and how their runner treats them.
+
+An id's file is the part before `::`, or the whole id:
+
+    pytest       tests/test_cart.py::TestPay::test_card[visa]
+    Playwright   cart.spec.js::[chromium] › checkout › pays      (no `[...] › ` without a name)
+    the others   src/cart.test.js                                (they run whole files)
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scheduler import limits
+
+RUNNERS = ("pytest", "playwright", "jest", "vitest", "cypress", "rspec")
+TITLE_SEPARATOR = " › "
+
+
+class Test(NamedTuple):
+    """The smallest thing that a plan places."""
+
+    id: str
+    file: str
+    unit: str
+    """On one machine, one worker takes all the tests of a unit and runs them in a row."""
+    tie: str
+    """Tests with the same tie share a machine. A test that is free to go anywhere has its id."""
+
+
+@dataclass(frozen=True)
+class Suite:
+    tests: tuple[Test, ...]
+    """In the order that workers take them, which does not depend on the order of the listing."""
+    listed: tuple[str, ...]
+    """The same tests' ids, as they were listed."""
+    runner: str | None = None
+    workers: int | None = None
+    """How many units run at once, where the runner's command or settings fix that."""
+    everywhere: tuple[str, ...] = ()
+    """Set-up that the runner repeats on each machine that needs it. No plan places these."""
+
+    def __post_init__(self) -> None:
+        limits.TESTS.check(len(self.tests))
+
+    @classmethod
+    def of(cls, ids: Iterable[str], runner: str | None = None) -> "Suite":
+        """The suite as far as bare ids show it: in name order, and with repeats dropped."""
+        listed = tuple(dict.fromkeys(ids))
+        tests = sorted((_bare(id, runner) for id in listed), key=lambda test: (test.file, test.id))
+        return cls(tuple(tests), listed, runner)
+
+    def run_order(self) -> list[str]:
+        """File by file, since coming back to a file repeats its set-up; within one, as listed."""
+        files: dict[str, list[str]] = {test.file: [] for test in self.tests}
+        file = {test.id: test.file for test in self.tests}
+        for id in self.listed:
+            files[file[id]].append(id)
+        return [id for ids in files.values() for id in ids]
+
+
+def file_of(id: str) -> str:
+    return id.partition("::")[0]
+
+
+def playwright_id(file: str, project: str, titles: Iterable[str]) -> str:
+    """`file` is the spec's path from `rootDir`; `titles` run from the outermost describe."""
+    path = [f"[{project}]" if project else "", *titles]
+    return f"{file}::{TITLE_SEPARATOR.join(filter(None, path))}"
+
+
+def _bare(id: str, runner: str | None) -> Test:
+    file = file_of(id)
+    # Playwright can select single tests too, but only its own listing shows the serial groups.
+    part = id if runner in (None, "pytest") else file
+    return Test(id, file, part, part)
