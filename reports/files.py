@@ -1,0 +1,78 @@
+"""Writing files whole or not at all."""
+
+import errno
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+ADVICE = {
+    errno.ENOENT: "its folder does not exist. Create the folder, or choose another",
+    errno.ENOTDIR: "part of its path is a file, not a folder. Choose another path",
+    errno.EACCES: "it is open in another program, such as Excel, or it or its folder is read-only."
+    " Close it, or choose another path",
+    errno.ENOSPC: "the disk is full. Free some space, or choose another disk",
+    errno.EDQUOT: "your disk quota is used up. Free some space, or choose another disk",
+}
+
+
+class OutputError(Exception):
+    """A file cannot be written. What it held before is still there."""
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Raises the `OutputError` that writing would, before any work is spent. Changes nothing."""
+    with _explained(path), _draft(_target(path), b""):
+        pass
+
+
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """Writes every file beside its place, and moves them in only when all have been written."""
+    with ExitStack() as drafts:
+        moves = []
+        for path, content in contents.items():
+            with _explained(path):
+                target = _target(path)
+                moves.append((path, drafts.enter_context(_draft(target, content)), target))
+        for path, draft, target in moves:
+            with _explained(path):
+                draft.replace(target)
+
+
+def _target(path: str | os.PathLike[str]) -> Path:
+    """The file that the path leads to, through any links, if it may be replaced."""
+    target = Path(os.path.realpath(path))
+    if target.is_file():
+        # A rename would pass over a read-only mark, and would meet Excel's lock too late.
+        target.open("r+b").close()
+    elif os.path.lexists(target):
+        kind = "a folder" if target.is_dir() else "not an ordinary file"
+        raise OutputError(f"Cannot write {path}: it is {kind}. Choose another name.")
+    return target
+
+
+@contextmanager
+def _draft(target: Path, content: bytes) -> Iterator[Path]:
+    """A temporary file beside the target, with its permissions, safely on disk."""
+    draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
+    file = draft.open("xb")
+    try:
+        with file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        reason = ADVICE.get(error.errno or 0, error.strerror)
+        raise OutputError(f"Cannot write {path}: {reason}.") from error

@@ -1,0 +1,30 @@
+"""The file formats, by extension."""
+
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+from typing import Protocol
+
+from reports.files import OutputError, write_files
+from reports.report import Report
+
+# Modules of `reports.writers`, by name: each loads its libraries only when it is asked for.
+FORMATS = {".csv": "csv", ".xlsx": "xlsx", ".html": "html", ".md": "markdown"}
+
+
+class Writer(Protocol):
+    def render(self, report: Report) -> bytes: ...
+
+
+def render(report: Report, suffix: str) -> bytes:
+    """The report as a file with this extension. The same report gives the same bytes."""
+    if suffix.lower() not in FORMATS:
+        raise OutputError(f"No format has the extension {suffix!r}. Use {', '.join(FORMATS)}.")
+    writer: Writer = import_module(f"reports.writers.{FORMATS[suffix.lower()]}")
+    return writer.render(report)
+
+
+def write(report: Report, path: str | PathLike[str]) -> None:
+    """Writes the report, whole or not at all, in the format that the extension names."""
+    path = Path(path)
+    write_files({path: render(report, path.suffix)})

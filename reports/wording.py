@@ -1,0 +1,29 @@
+"""Durations, counts and lists as they stand in a sentence."""
+
+from collections.abc import Iterable
+
+
+def format_duration(seconds: float) -> str:
+    """`950ms`, `41.7s`, `3m 05s` or `2h 10m`: about three figures, whatever the size."""
+    if seconds < 0:
+        return f"-{format_duration(-seconds)}"
+    if 0 < round(seconds * 1000) < 1000:
+        return f"{round(seconds * 1000)}ms"
+    if round(seconds, 1) < 60:
+        return f"{round(seconds, 1):g}s"
+    if round(seconds) < 3600:
+        return "{}m {:02}s".format(*divmod(round(seconds), 60))
+    return "{:,}h {:02}m".format(*divmod(round(seconds / 60), 60))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """`1 test`, `1,200 tests`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[str], most: int = 5) -> str:
+    """`Ada, Bo and Chen`; of a long list, the first few `and 12 more`."""
+    words = list(names)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1:,} more"]
+    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)

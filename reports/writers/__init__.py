@@ -1,0 +1,1 @@
+"""One writer for each format. Those of files have `render(report) -> bytes`."""
