@@ -1,0 +1,79 @@
+"""Dates and times as people and spreadsheets write them."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+
+from scheduler.errors import InputError
+
+YEARS = range(1970, 2200)
+SPREADSHEET_EPOCH = datetime(1899, 12, 30)
+
+YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)", re.ASCII)
+EAST_ASIAN = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
+
+
+def day_comes_first(texts: Iterable[str]) -> bool | None:
+    """What a column shows: 13/04/2027 says yes and 04/13/2027 no. None if neither, or both."""
+    pairs = [(int(m[1]), int(m[3])) for text in texts if (m := YEAR_LAST.search(text))]
+    orders = {first > 12 for first, second in pairs if (first > 12) != (second > 12)}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def parse_moment(text: str, day_first: bool | None = None) -> date | datetime:
+    """A date or, if the text has a time of day, a datetime: naive unless it has an offset."""
+    try:
+        moment = _read(text.strip(), day_first)
+    except InputError:
+        raise
+    except (ValueError, ArithmeticError):
+        moment = None
+    if moment is None or moment.year not in YEARS:
+        raise InputError(f"{text!r} is not a date. Write it like 2027-03-04 or 2027-03-04 09:00.")
+    return moment
+
+
+def _read(text: str, day_first: bool | None) -> date | datetime | None:
+    if re.fullmatch(r"\d{5}(\.\d+)?", text):  # A spreadsheet's date that lost its format.
+        moment = SPREADSHEET_EPOCH + timedelta(seconds=round(float(text) * 86400))
+        return moment if "." in text else moment.date()
+    if re.fullmatch(r"\d{10}(\.\d+)?|\d{13}", text):  # Unix time, in seconds or milliseconds.
+        return datetime.fromtimestamp(float(f"{text[:10]}.{text[10:].lstrip('.')}"), UTC)
+    for read in (date.fromisoformat, datetime.fromisoformat):
+        with suppress(ValueError):
+            return read(text)
+    text = EAST_ASIAN.sub(r"\1-\2-\3 ", text)
+    return _read_spelt_out(YEAR_LAST.sub(lambda match: _year_first(match, day_first), text))
+
+
+def _year_first(match: re.Match[str], day_first: bool | None) -> str:
+    first, second = int(match[1]), int(match[3])
+    year = match[4] if len(match[4]) == 4 else f"20{match[4]}"
+    by_day, by_month = f"{year}-{second:02}-{first:02}", f"{year}-{first:02}-{second:02}"
+    if max(first, second) > 12 or first == second:
+        return by_day if first > 12 else by_month
+    if day_first is None and match[2] != ".":  # Where dates have dots, the day comes first.
+        raise InputError(f"{match[0]!r} could mean {by_day} or {by_month}. Write one of those.")
+    return by_month if day_first is False else by_day
+
+
+def _read_spelt_out(text: str) -> date | datetime | None:
+    from dateutil.parser import parse
+
+    # dateutil would read GMT+1 as POSIX does, an hour behind.
+    text = re.sub(r"(?:GMT|UTC)(?=[-+]\d)", "", text)
+    # It fills in what is missing from a default, so two defaults show what the text lacks.
+    one, other = (
+        parse(text, default=default, tzinfos=_fixed_zone)
+        for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1))
+    )
+    if one.date() != other.date():
+        return None
+    return one if one == other else one.date()
+
+
+def _fixed_zone(name: str | None, offset: int | None) -> tzinfo | None:
+    if name and offset is None:
+        raise InputError(f"{name!r} can mean several zones. Write an offset, such as +01:00.")
+    return None if offset is None else timezone(timedelta(seconds=offset))

@@ -1,0 +1,98 @@
+"""A table that has been read: its cells as text, and its columns as numbers, times or dates."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+from typing import TypeVar
+
+from scheduler.dates import day_comes_first, parse_moment
+from scheduler.durations import parse_duration, unit_in
+from scheduler.errors import Fault, Faults, InputError, Place
+from scheduler.numerals import decimal_mark, parse_number
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Table:
+    """`table[field]` is a column of stripped text, all blank if the file lacks that field.
+
+    Empty rows are gone. A workbook's dates come as ISO text, with no time if it is midnight.
+    """
+
+    path: Path
+    sheet: str | None
+    title: Sequence[str]  # The cells above the header.
+    header_line: int
+    header: Sequence[str]
+    columns: Mapping[str, int]
+    lines: Sequence[int]
+    cells: Mapping[str, list[str]]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, field: str) -> bool:
+        return field in self.columns
+
+    def __getitem__(self, field: str) -> list[str]:
+        return self.cells[field] if field in self else [""] * len(self)
+
+    def heading(self, field: str) -> str:
+        """The field's header as it was typed."""
+        return self.header[self.columns[field]] if field in self else ""
+
+    def other_headings(self) -> list[str]:
+        """The headers of the columns that no field took."""
+        taken = set(self.columns.values())
+        return [name for at, name in enumerate(self.header) if name and at not in taken]
+
+    def place(self, row: int, field: str | None = None) -> Place:
+        if self.sheet is None:
+            return Place(self.path, self.lines[row])
+        from openpyxl.utils import get_column_letter
+
+        column = get_column_letter(self.columns.get(field or "", 0) + 1)
+        return Place(self.path, self.lines[row], f"{self.sheet}!{column}{self.lines[row]}")
+
+    def parse(self, field: str, parse: Callable[[str], T]) -> list[T | None]:
+        """A column's values, None where blank. Each cell that `parse` refuses is a fault."""
+        values: dict[str, T] = {}
+        refused: dict[str, InputError] = {}
+        for text in set(self[field]) - {""}:
+            try:
+                values[text] = parse(text)
+            except InputError as error:
+                refused[text] = error
+        if refused:
+            raise InputError(
+                Fault(str(refused[text]), self.place(row, field))
+                for row, text in enumerate(self[field])
+                if text in refused
+            )
+        return list(map(values.get, self[field]))
+
+    def numbers(self, field: str) -> list[float | None]:
+        """Numbers, and percentages as fractions."""
+        mark = decimal_mark(self[field])
+        return self.parse(
+            field,
+            lambda text: parse_number(text.removesuffix("%"), mark) / (100 if "%" in text else 1),
+        )
+
+    def seconds(self, field: str, unit: float | None = None) -> list[float | None]:
+        """Durations. Bare numbers count in `unit` seconds, or else in the header's unit."""
+        scale = unit or unit_in(self.heading(field)) or 1.0
+        mark = decimal_mark(self[field])
+        return self.parse(field, lambda text: parse_duration(text, scale, mark))
+
+    def moments(self, *fields: str) -> list[list[date | datetime | None]]:
+        """Dates or times for each field. Together the columns show if the day comes first."""
+        day_first = day_comes_first({text for field in fields for text in self[field]})
+        columns = []
+        with Faults() as faults:
+            for field in fields:
+                with faults.at():
+                    columns.append(self.parse(field, lambda text: parse_moment(text, day_first)))
+        return columns

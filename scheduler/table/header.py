@@ -1,0 +1,74 @@
+"""Finds the header among a table's first rows, and the wanted columns in it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from scheduler.errors import Fault, Place, did_you_mean
+
+TOP_ROWS = 50
+
+Row = Sequence[str]
+
+
+def header_key(header: str) -> str:
+    """The same for `Test Name`, `test_name` and `TESTNAME`."""
+    return re.sub(r"[\W_]", "", header.casefold()) or header.strip()
+
+
+@dataclass(frozen=True)
+class Header:
+    """A row that may be the header: its position, its cells, and where each field stands."""
+
+    position: int
+    cells: Row
+    columns: Mapping[str, list[int]]
+    missing: Sequence[Sequence[str]]
+
+    @property
+    def fit(self) -> tuple[int, int, int]:
+        return -len(self.missing), len(self.columns), sum(map(bool, self.cells))
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Each field's names, the best first, and groups of fields of which one must be there."""
+
+    names: Mapping[str, Sequence[str]]
+    needs: Sequence[Sequence[str]]
+
+    def find_header(self, top: Sequence[Row]) -> Header:
+        headers = (self._match(position, row) for position, row in enumerate(top or [[]]))
+        return max(headers, key=lambda header: header.fit[: 3 if header.missing else 2])
+
+    def faults(self, header: Header, place: Place) -> list[Fault]:
+        typed = [cell.strip() for cell in header.cells if cell.strip()]
+        faults = [Fault(self._no_column(group, typed), place) for group in header.missing]
+        for first, *others in header.columns.values():
+            if others:
+                message = f"Two columns are called {header.cells[first]!r}. Rename or remove one."
+                faults.append(Fault(message, place))
+        return faults
+
+    def _match(self, position: int, row: Row) -> Header:
+        whole = [header_key(cell) for cell in row]
+        bare = [header_key(re.split(r"[(\[]", cell)[0]) for cell in row]  # "Start (UTC)"
+        columns: dict[str, list[int]] = {}
+        for field, names in self.names.items():
+            taken = {found[0] for found in columns.values()}
+            matches = (
+                [at for at, key in enumerate(keys) if key == name and at not in taken]
+                for name in map(header_key, names)
+                for keys in (whole, bare)
+            )
+            if found := next(filter(None, matches), None):
+                columns[field] = found
+        missing = [group for group in self.needs if columns.keys().isdisjoint(group)]
+        return Header(position, row, columns, missing)
+
+    def _no_column(self, group: Sequence[str], typed: Sequence[str]) -> str:
+        names = [self.names[field][0] for field in group]
+        hint = next(filter(None, (did_you_mean(name, typed) for name in names)), "")
+        found = ", ".join(repr(cell[:40]) for cell in typed[:12])
+        advice = f"{hint} If so, rename it." if hint else " Add or rename one."
+        return f"No column is called {' or '.join(map(repr, names))}; there is {found}.{advice}"

@@ -1,0 +1,106 @@
+"""From a file to a table: picks the sheet or separator, then takes the rows below the header."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+import reports
+from scheduler import limits
+from scheduler.errors import Faults, InputError, Place
+from scheduler.files import decode, read_bytes
+from scheduler.table.cells import Table
+from scheduler.table.header import TOP_ROWS, Header, Row, Wanted, header_key
+from scheduler.table.sheets import Sheet, text_sheets, workbook_sheets
+
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def read_table(
+    path: Path,
+    columns: Mapping[str, Sequence[str]],
+    needs: Sequence[str | Sequence[str]],
+    *,
+    sheet: str | None = None,
+    data: bytes | None = None,
+) -> Table:
+    """Reads the wanted columns, wherever the header is and however it is spelt.
+
+    `columns` gives each field's possible headers, the best first. Each of `needs` is a field
+    that must be there, or several of which one must. `sheet` is the workbook's sheet to read
+    if it has one of that name. `data` is the file's content, if that has been read already.
+    """
+    wanted = Wanted(columns, [[need] if isinstance(need, str) else need for need in needs])
+    sheets = _sheets(read_bytes(path) if data is None else data, path)
+    named = [one for one in sheets if sheet and header_key(one.name or "") == header_key(sheet)]
+    chosen, header = _choose(named or sheets, wanted, path)
+    return _take_rows(chosen, header, wanted, path)
+
+
+def _sheets(data: bytes, path: Path) -> list[Sheet]:
+    if data.startswith(OLD_EXCEL):
+        message = "This workbook is in the old XLS format or has a password. Save it as plain XLSX."
+        raise InputError(message, Place(path))
+    if data.startswith(ZIP):
+        return workbook_sheets(data, path)
+    limits.TABLE_ROWS.check(data.count(b"\n"), Place(path))
+    return text_sheets(decode(data, path), path)
+
+
+def _choose(sheets: Sequence[Sheet], wanted: Wanted, path: Path) -> tuple[Sheet, Header]:
+    found = [(sheet, wanted.find_header(_top(sheet, path))) for sheet in sheets]
+    if not any(any(header.cells) for _, header in found):
+        raise InputError("There is no table in it. It needs a header and rows.", Place(path))
+    fitting = [repr(sheet.name) for sheet, header in found if sheet.name and not header.missing]
+    if len(fitting) > 1:
+        message = f"Sheets {' and '.join(fitting)} could each be meant. Hide all but one."
+        raise InputError(message, Place(path))
+    return max(found, key=lambda pair: pair[1].fit)
+
+
+def _top(sheet: Sheet, path: Path) -> list[Row]:
+    top = []
+    with suppress(InputError):  # Quotes look wrong under the wrong separator.
+        for _, row in islice(sheet.rows(), TOP_ROWS):
+            top.append(row[: limits.TABLE_COLUMNS.most + 1])
+    return top
+
+
+def _take_rows(sheet: Sheet, header: Header, wanted: Wanted, path: Path) -> Table:
+    rows = sheet.rows()
+    *above, (header_line, _) = islice(rows, header.position + 1)
+    width = len(header.cells)
+    limits.TABLE_COLUMNS.check(width, Place(path, header_line))
+    if unusable := wanted.faults(header, Place(path, header_line)):
+        raise InputError(unusable)
+
+    lines, body = [], []
+    with Faults() as faults:
+        for line, row in rows:
+            if len(row) != width:
+                if not sheet.name and "".join(row[width:]).strip():
+                    faults.add(_too_wide(row, width), Place(path, line))
+                row = [*row, *[""] * width][:width]
+            # A header comes again where files were joined end to end.
+            if "".join(row).strip() and row != header.cells:
+                lines.append(line)
+                body.append(row)
+
+    columns = {field: found[0] for field, found in header.columns.items()}
+    cells = {field: [row[at].strip() for row in body] for field, at in columns.items()}
+    if not sheet.name:
+        cells = {field: _unguarded(texts) for field, texts in cells.items()}
+    title = [cell.strip() for _, row in above for cell in row if cell.strip()]
+    names = [cell.strip() for cell in header.cells]
+    return Table(path, sheet.name, title, header_line, names, columns, lines, cells)
+
+
+def _unguarded(texts: list[str]) -> list[str]:
+    return [reports.unguard(text) if text[:1] == "'" else text for text in texts]
+
+
+def _too_wide(row: Row, width: int) -> str:
+    return (
+        f"This row has {len(row)} cells and the header has {width}. "
+        "Put quotes around a value that holds the separator."
+    )
