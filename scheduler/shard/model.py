@@ -1,0 +1,48 @@
+"""What a machine does with its share, and what a plan must respect."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from scheduler import limits
+from scheduler.errors import Faults, did_you_mean
+from scheduler.shard.suite import RUNNERS
+
+Split = Literal["auto", "never"]
+
+
+@dataclass(frozen=True)
+class Model:
+    """The options of every command that plans, under the same names."""
+
+    runner: str | None = None
+    """Decides what can be selected from a list of bare ids."""
+    workers: int | None = None
+    """How many units a machine runs at once. If None, as the runner says, or else one."""
+    setup: float | None = None
+    """Seconds for each file on each machine that runs any of it. If None, as the reports show."""
+    split: Split = "auto"
+    together: tuple[str, ...] = ()
+    """Patterns. The tests that match one of them share a machine."""
+    risk: float | None = None
+    """The quantile of the makespan to minimise. If None, its value at the estimates."""
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        patterns = [self.together] if isinstance(self.together, str) else self.together
+        object.__setattr__(self, "together", tuple(patterns))
+        with Faults() as faults:
+            if self.runner is not None and self.runner not in RUNNERS:
+                hint = did_you_mean(self.runner, RUNNERS)
+                faults.add(f"The runner {self.runner!r} is not one of {', '.join(RUNNERS)}.{hint}")
+            if self.workers is not None and self.workers < 1:
+                faults.add(f"A machine needs at least 1 worker, not {self.workers}.")
+            if self.setup is not None and not 0 <= self.setup < math.inf:
+                faults.add(f"Set-up takes 0 seconds or more, not {self.setup}.")
+            if self.split not in get_args(Split):
+                faults.add(f"Split is 'auto' or 'never', not {self.split!r}.")
+            if self.risk is not None and not 0 < self.risk < 1:
+                faults.add(f"Risk is a quantile between 0 and 1, such as 0.9, not {self.risk}.")
+            if not 0 <= self.seed < 2**63:
+                faults.add(f"The seed is a whole number from 0 to {2**63 - 1}, not {self.seed}.")
+            limits.WORKERS.check(self.workers or 1)
