@@ -1,9 +1,11 @@
 """What every method returns."""
 
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
 
 X = TypeVar("X")
+
+Stop = Literal["steps", "seconds", "target", "bound", "callback", "converged", "interrupted"]
 
 
 @dataclass(frozen=True)
@@ -23,5 +25,16 @@ class Result(Generic[X]):
     x: X
     fun: float
     nfev: int
-    stop: str
-    trace: tuple[Sample, ...] = ()
+    stop: Stop
+    trace: tuple[Sample, ...] = field(default=(), repr=False)
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a search. It ends the program as usual, unless you catch it for `result`."""
+
+    def __init__(self, result: Result[Any]) -> None:
+        super().__init__(result)
+        self.result = result
+
+    def __str__(self) -> str:
+        return f"the best loss so far is {self.result.fun}; its state is in this error's .result"

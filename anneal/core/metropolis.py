@@ -1,71 +1,54 @@
 """The one Metropolis loop."""
 
-from collections.abc import Callable
-from math import exp, inf, log
-from typing import Final, TypeVar
+from math import exp
+from typing import Any, final
 
 from librt.random import Random
 from mypy_extensions import i64
 
+from anneal.core.cooling import Cooling
 from anneal.core.problem import Problem
-from anneal.result import Result, Sample
-
-X = TypeVar("X")
-
-SAMPLED_MOVES: Final = 200
-CHECKPOINTS: Final = 200
 
 
-def solve(
-    problem: Problem[X],
-    *,
-    steps: int,
-    T0: float | None = None,
-    alpha: float | None = None,
-    acceptance: float = 0.65,
-    seed: int = 0,
-    callback: Callable[[Sample], object] | None = None,
-    trace: bool = False,
-) -> Result[X]:
-    """Anneals `problem` for `steps` moves, or until it reaches its bound."""
-    rng = Random(seed)
-    temperature = starting_temperature(problem, rng, acceptance) if T0 is None else T0
-    cooling: float = exp(log(1e-3) / max(steps, 1)) if alpha is None else alpha
-    best, bound = problem.loss(), problem.bound()
-    problem.keep()
-    samples = [Sample(0, temperature, best, best)]
+@final
+class Metropolis:
+    """A walk over a problem's states that can be paused after any step.
 
-    step: i64 = 0
-    while step < steps and best > bound:
-        checkpoint: i64 = min(steps, int(step) + steps // CHECKPOINTS + 1)
-        while step < checkpoint and best > bound:
+    It ends at a loss of `goal`, and reheats after `patience` steps without a new best.
+    """
+
+    def __init__(self, problem: Problem[Any], rng: Random, goal: float, patience: i64) -> None:
+        self.problem = problem
+        self.rng = rng
+        self.goal = goal
+        self.patience = patience
+        self.step: i64 = 0
+        self.best = problem.loss()
+        self._reheat_at = patience
+        problem.keep()
+
+    def walk(self, moves: i64, cooling: Cooling) -> None:
+        problem, rng, pause = self.problem, self.rng, self.step + moves
+        while self.step < pause and self.best > self.goal:
+            temperature = cooling.temperature
             change = problem.propose(rng, temperature)
-            if change <= 0 or (
-                change < 37 * temperature and rng.random() < exp(-change / temperature)
-            ):
+            self.step += 1
+            if change <= 0.0 or climbs(change, temperature, rng):
                 problem.accept()
                 loss = problem.loss()
-                if loss < best:
-                    best = loss
+                if loss < self.best:
                     problem.keep()
+                    self.best = loss
+                    self._reheat_at = self.step + self.patience
             else:
                 problem.reject()
-            temperature *= cooling
-            step += 1
-        samples.append(Sample(step, temperature, problem.loss(), best))
-        if callback is not None:
-            callback(samples[-1])
-
-    stop = "bound" if best <= bound else "steps"
-    return Result(problem.best(), best, step, stop, tuple(samples) if trace else ())
+            cooling.advance()
+            if self.step == self._reheat_at:
+                cooling.reheat()
+                self._reheat_at += self.patience
 
 
-def starting_temperature(problem: Problem[X], rng: Random, acceptance: float) -> float:
-    """The temperature at which an average uphill move is accepted that often."""
-    uphill = []
-    for _ in range(SAMPLED_MOVES):
-        change = problem.propose(rng, 1.0)
-        problem.reject()
-        if 0 < change < inf:
-            uphill.append(change)
-    return -sum(uphill) / len(uphill) / log(acceptance) if uphill else 1.0
+def climbs(change: float, temperature: float, rng: Random) -> bool:
+    """True with probability exp(-change / temperature)."""
+    # Most uphill moves have less than one chance in a billion, which is not worth a draw.
+    return change < 21.0 * temperature and rng.random() < exp(-change / temperature)

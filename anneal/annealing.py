@@ -1,0 +1,118 @@
+"""Simulated annealing of a `Problem`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from math import inf, isnan
+from typing import Any, Generic, TypeVar, Unpack
+
+from librt.random import Random
+
+from anneal.core import calibration
+from anneal.core.cooling import Cooling
+from anneal.core.metropolis import Metropolis
+from anneal.core.problem import Problem
+from anneal.result import Result, Sample, Stop
+from anneal.schedule import Schedule, ScheduleOptions
+from anneal.watch import Watch, WatchOptions
+
+X = TypeVar("X")
+
+STEPS = 20_000
+TRIALS = 200
+TEMPERATURES = 1000
+NEVER = 2**62
+
+
+class Options(ScheduleOptions, WatchOptions, total=False):
+    """The keywords of `solve`, which the methods built on it hand on."""
+
+
+def solve(problem: Problem[X], *, seed: int | None = 0, **options: Unpack[Options]) -> Result[X]:
+    """Anneals `problem` until a limit is reached, or the problem's own bound.
+
+    Stopping: `steps` (20,000 unless `seconds` is given), `seconds`, a `target` loss, or a
+    `callback(sample)` that returns true. Watching: `trace`, `progress`.
+
+    Cooling: from `T0`, by default where an `acceptance` of 65% of the uphill moves pass, along
+    `cooling(T0, T_end, done)` to `T_end`, by default where almost none do; or by a factor `alpha`
+    after every `moves_per_temperature`. It starts over `reheat_after` steps without a new best.
+    """
+    schedule, watch = settings(options, STEPS)
+    return watch.run(Annealing(problem, schedule, watch, seed))
+
+
+def settings(options: Mapping[str, Any], steps: int) -> tuple[Schedule, Watch]:
+    """Checks the options and sorts them. `steps` is the budget if they give none."""
+    watching = {key: value for key, value in options.items() if key in WatchOptions.__annotations__}
+    cooling = {key: value for key, value in options.items() if key not in watching}
+    watch = Watch(**watching)
+    if watch.steps is None and watch.seconds is None:
+        watch = replace(watch, steps=steps)
+    return Schedule(**cooling), watch
+
+
+class Annealing(Generic[X]):
+    """The Metropolis walk, with temperatures fitted to the problem and to the budget."""
+
+    def __init__(
+        self, problem: Problem[X], schedule: Schedule, watch: Watch, seed: int | None
+    ) -> None:
+        if isnan(problem.loss()):
+            raise ValueError("the loss of the starting state is nan")
+        self._problem, self._schedule, self._watch = problem, schedule, watch
+        self._rng = Random(seed)
+        self._patience = int(schedule.reheat_after or NEVER)
+        goal = max(problem.bound(), watch.target)
+        self._metropolis = Metropolis(problem, self._rng, goal, self._patience)
+        self._cooling = self._fitted_cooling()
+        fits_end = schedule.T_end is None and schedule.alpha is None and schedule.T0 != 0
+        self._refits = [0.75, 0.5, 0.25, 0.0] if fits_end else []
+
+    def advance(self, steps: int) -> Stop | None:
+        if steps:
+            self._refit(self._metropolis.step)
+            self._metropolis.walk(steps, self._cooling)
+        return "bound" if self._metropolis.best <= self._problem.bound() else None
+
+    def sample(self) -> Sample:
+        walk = self._metropolis
+        return Sample(walk.step, self._cooling.temperature, float(self._problem.loss()), walk.best)
+
+    def best(self) -> X:
+        return self._problem.best()
+
+    def evaluations(self) -> int:
+        return self._metropolis.step
+
+    def _fitted_cooling(self) -> Cooling:
+        schedule = self._schedule
+        T0 = schedule.T0
+        if T0 is None:
+            uphill = self._uphill(1.0) or [1.0]
+            T0 = calibration.temperature_accepting(schedule.acceptance, uphill)
+            T0 = max(T0, schedule.T_end or 0.0)
+        T_end = T0 / 10 if schedule.T_end is None else schedule.T_end
+        span = min(int(self._watch.steps or NEVER), self._patience)
+        hold = 1 if schedule.alpha else min(span // TEMPERATURES + 1, 100)
+        hold = int(schedule.moves_per_temperature or hold)
+        return Cooling(float(T0), float(T_end), schedule.cooling, schedule.alpha, span, hold)
+
+    def _refit(self, step: int) -> None:
+        """Aims the cooling anew, since the pace and the size of the moves show only on the way."""
+        cooling, done = self._cooling, self._watch.done(step)
+        if self._watch.seconds is not None and step:
+            cooling.span = min(int(step / done) + 1, self._patience)
+        if self._refits and done >= self._refits[-1]:
+            self._refits.pop()
+            if uphill := self._uphill(cooling.temperature):
+                cooling.T_end = min(cooling.T_end, calibration.freezing_point(uphill))
+
+    def _uphill(self, temperature: float) -> list[float]:
+        """The sizes of some uphill moves from the current state, at a small cost to the budget."""
+        walk, watch = self._metropolis, self._watch
+        trials = min(TRIALS, max(10, (watch.steps or inf) / 40))
+        limit = watch.done(walk.step) + 0.025
+        changes: list[float] = []
+        while len(changes) < trials and watch.done(walk.step) < limit and walk.best > walk.goal:
+            changes.append(calibration.trial(self._problem, self._rng, temperature))
+        return calibration.rises(changes)
