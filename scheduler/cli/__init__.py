@@ -1,31 +1,48 @@
 """The `evenly` command. Each subcommand is a module that parses, calls and prints."""
 
-import pkgutil
-from importlib import import_module
+import gc
 
 import click
 
-
-class Job(click.Group):
-    """The commands in one package: module `plan` holds command `plan`, and loads on use."""
-
-    def __init__(self, name: str) -> None:
-        self.package = import_module(f"{__name__}.{name}")
-        super().__init__(name, help=self.package.__doc__)
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        modules = pkgutil.iter_modules(self.package.__path__)
-        return [module.name for module in modules if not module.name.startswith("_")]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = getattr(
-            import_module(f"{self.package.__name__}.{cmd_name}"), cmd_name
-        )
-        return command
+from scheduler.cli.groups import Evenly, Job
 
 
-@click.group(commands=[Job("oncall"), Job("shard")])
+def _show_version(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        from anneal import COMPILED
+
+        click.echo(f"evenly {version('evenly')} ({'compiled' if COMPILED else 'interpreted'})")
+        ctx.exit()
+
+
+@click.group(
+    "evenly",
+    cls=Evenly,
+    commands=[Job("oncall"), Job("shard")],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version, and whether the search is compiled.",
+)
 def main() -> None:
-    """Fair on-call schedules and balanced test shards."""
+    """Fair on-call schedules and balanced test shards.
+
+    Exit codes: 0 done, 1 the answer is no, 2 bad input or usage.
+    """
+
+
+def start() -> None:
+    """Runs the command as a process of its own."""
+    # Imports and tables make many objects and little garbage, so collect seldom, and not at exit.
+    gc.set_threshold(1_000_000)
+    try:
+        main()
+    finally:
+        gc.freeze()

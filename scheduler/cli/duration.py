@@ -1,0 +1,20 @@
+"""An option that takes a length of time."""
+
+import click
+
+from scheduler.durations import parse_duration
+from scheduler.errors import InputError
+
+
+class Duration(click.ParamType[float]):
+    """Seconds, from `90`, `90s` or `1m 30s`."""
+
+    name = "duration"
+
+    def convert(
+        self, value: object, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        try:
+            return parse_duration(str(value))
+        except InputError as error:
+            self.fail(str(error), param, ctx)

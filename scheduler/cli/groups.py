@@ -1,0 +1,55 @@
+"""How the command finds its subcommands, and how it tells users of trouble."""
+
+import pkgutil
+import warnings
+from importlib import import_module
+from typing import Any
+
+import click
+
+import reports
+from scheduler.errors import InputError, InputWarning
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+class Evenly(click.Group):
+    """Turns warnings and errors into plain lines on standard error."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings(action="default", category=InputWarning):
+            warnings.showwarning = lambda message, *_: tell(f"Warning: {message}")
+            try:
+                return super().invoke(ctx)
+            except (InputError, reports.OutputError) as error:
+                tell(f"Error: {error}")
+                ctx.exit(BAD_INPUT)
+            except KeyboardInterrupt:
+                tell("\nInterrupted. Nothing was written.")
+                ctx.exit(INTERRUPTED)
+
+
+class Job(click.Group):
+    """The commands in one package: module `plan` holds command `plan`, and loads on use."""
+
+    def __init__(self, name: str) -> None:
+        self.package = import_module(f"{__package__}.{name}")
+        super().__init__(name, help=self.package.__doc__)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = pkgutil.iter_modules(self.package.__path__)
+        return [module.name for module in modules if not module.name.startswith("_")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = import_module(f"{self.package.__name__}.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+
+def tell(message: str) -> None:
+    """Prints on standard error. Control characters in users' text take no effect."""
+    for line in message.split("\n"):
+        click.echo(reports.visible(line), err=True)
