@@ -28,7 +28,13 @@ def read_bytes(path: Path, limit: limits.Limit = limits.FILE_BYTES) -> bytes:
 def decode(data: bytes, path: Path) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
+    # Its own first choice favours multi-byte readings: "Zoë" becomes "Zo毛" and "João" "Jo鉶".
+    match = min(
+        readings,
+        key=lambda one: ("utf_8" not in one.could_be_from_charset, one.chaos, one.multi_byte_usage),
+        default=None,
+    )
     if match is None or "\0" in str(match):
         raise InputError("This is not text that Evenly can read. Save it as UTF-8.", Place(path))
     return str(match)
