@@ -1,6 +1,8 @@
 """The `evenly` command. Each subcommand is a module that parses, calls and prints."""
 
 import gc
+import io
+import sys
 
 import click
 
@@ -42,6 +44,9 @@ def start() -> None:
     """Runs the command as a process of its own."""
     # Imports and tables make many objects and little garbage, so collect seldom, and not at exit.
     gc.set_threshold(1_000_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Windows pipes have a legacy code page, in which a test's id may have no spelling.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         main()
     finally:
