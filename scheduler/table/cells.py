@@ -23,6 +23,7 @@ class Table:
 
     path: Path
     sheet: str | None
+    separator: str | None
     title: Sequence[str]  # The cells above the header.
     header_line: int
     header: Sequence[str]

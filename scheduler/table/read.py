@@ -92,7 +92,9 @@ def _take_rows(sheet: Sheet, header: Header, wanted: Wanted, path: Path) -> Tabl
         cells = {field: _unguarded(texts) for field, texts in cells.items()}
     title = [cell.strip() for _, row in above for cell in row if cell.strip()]
     names = [cell.strip() for cell in header.cells]
-    return Table(path, sheet.name, title, header_line, names, columns, lines, cells)
+    return Table(
+        path, sheet.name, sheet.separator, title, header_line, names, columns, lines, cells
+    )
 
 
 def _unguarded(texts: list[str]) -> list[str]:

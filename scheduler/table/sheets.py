@@ -26,12 +26,13 @@ class Sheet:
 
     rows: Callable[[], Iterator[tuple[int, Row]]]
     name: str | None = None
+    separator: str | None = None
 
 
 def text_sheets(text: str, path: Path) -> list[Sheet]:
     csv.field_size_limit(limits.FILE_BYTES.most)  # A cell may hold a whole stack trace.
     data = text.encode()  # Readers share these bytes; each StringIO would copy the text.
-    return [Sheet(partial(_text_rows, data, separator, path)) for separator in SEPARATORS]
+    return [Sheet(partial(_text_rows, data, mark, path), separator=mark) for mark in SEPARATORS]
 
 
 def workbook_sheets(data: bytes, path: Path) -> list[Sheet]:
