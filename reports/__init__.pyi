@@ -1,3 +1,11 @@
+from .charts import Bars as Bars
+from .charts import Calendar as Calendar
+from .charts import Lines as Lines
+from .charts import Timeline as Timeline
+from .columns import HUNDREDTHS as HUNDREDTHS
+from .columns import MONTH as MONTH
+from .columns import PERCENT as PERCENT
+from .columns import SIGNED as SIGNED
 from .escapes import escape_cell as escape_cell
 from .escapes import guard as guard
 from .escapes import unescape_cell as unescape_cell

@@ -9,25 +9,40 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas as pd
 
+    from reports.charts import Chart
+    from reports.columns import Kind
+
 
 @dataclass(frozen=True, eq=False)
 class Section:
-    """A sheet of the workbook, or a part of the page."""
+    """A sheet of the workbook, or a part of the page. Its title must do as a sheet's name."""
 
     title: str
-    table: pd.DataFrame
     note: str = ""
-    brief: int = 0
-    """How many rows the terminal shows."""
+    """What the reader is looking at, in a sentence or two."""
+    table: pd.DataFrame | None = None
+    charts: tuple[Chart, ...] = ()
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    """For the columns whose type does not say how to show them."""
+    editable: str | None = None
+    """The column that a workbook lets its reader fill in, from the report's `names`."""
+    brief: pd.DataFrame | None = None
+    """The table as a terminal or a message shows it. Without one, the terminal skips the section."""
+    brief_rows: int | None = 30
+    """Where the terminal cuts it off."""
 
 
 @dataclass(frozen=True, eq=False)
 class Report:
     title: str
     summary: tuple[str, ...]
-    """Plain sentences, the most important first."""
+    """Plain sentences. The first is the headline."""
     sections: tuple[Section, ...]
     data: pd.DataFrame
     """The one table that a CSV file holds."""
     figures: Mapping[str, object] = field(default_factory=dict)
     """The summary for scripts, ready for JSON."""
+    overview: Section | None = None
+    """A small table that belongs with the summary."""
+    names: tuple[str, ...] = ()
+    """Names that keep one colour throughout."""

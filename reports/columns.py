@@ -1,0 +1,98 @@
+"""How a column's values look: one answer for the workbook, the page and the terminal."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Any
+
+import pandas as pd
+
+from reports.escapes import visible
+from reports.wording import format_duration
+
+
+@dataclass(frozen=True)
+class Kind:
+    number_format: str
+    """For a workbook's cells."""
+    spell: Callable[[Any], str]
+    """For every other format."""
+    numeric: bool = True
+
+
+def _number(decimals: int) -> Kind:
+    return Kind(f"#,##{0:.{decimals}f}", lambda value: f"{value:z,.{decimals}f}")
+
+
+def _signed(decimals: int) -> Kind:
+    plain = _number(decimals)
+    return Kind(
+        f"+{plain.number_format};-{plain.number_format};{plain.number_format}",
+        lambda value: ("+" if round(value, decimals) > 0 else "") + plain.spell(value),
+    )
+
+
+def _duration(number_format: str) -> Kind:
+    return Kind(number_format, lambda value: format_duration(value.total_seconds()))
+
+
+TEXT = Kind("General", visible, numeric=False)
+DAY = Kind("ddd yyyy-mm-dd", "{:%a %Y-%m-%d}".format, numeric=False)
+MOMENT = Kind("ddd yyyy-mm-dd hh:mm", "{:%a %Y-%m-%d %H:%M}".format, numeric=False)
+MONTH = Kind("mmm yyyy", "{:%b %Y}".format, numeric=False)
+PERCENT = Kind("0.0%", "{:z.1%}".format)
+WHOLE, TENTHS, HUNDREDTHS = _number(0), _number(1), _number(2)
+SIGNED = _signed(1)
+MINUTES, SECONDS, MILLISECONDS = map(_duration, ('[m]"m "ss"s"', '[s].0"s"', '[s].000"s"'))
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    values: list[Any]
+    """None where a value is missing. Text may stand in a column of any kind."""
+    kind: Kind
+
+    def texts(self) -> list[str]:
+        return [self._text(value) for value in self.values]
+
+    def _text(self, value: object) -> str:
+        if value is None:
+            return ""
+        return visible(value) if isinstance(value, str) else self.kind.spell(value)
+
+
+def columns(table: pd.DataFrame, kinds: Mapping[str, Kind]) -> list[Column]:
+    """The table's columns. Those that `kinds` does not name get the kind that suits their values."""
+    found = []
+    for name, series in table.items():
+        values = _values(series)
+        found.append(Column(str(name), values, kinds.get(str(name)) or _kind(values)))
+    return found
+
+
+def rows(parts: list[Column]) -> Iterator[tuple[str, ...]]:
+    """The columns' texts, row by row."""
+    return zip(*(column.texts() for column in parts), strict=True)
+
+
+def _values(series: pd.Series) -> list[Any]:
+    if series.dtype.kind == "m":  # Plain timedeltas are many times quicker to make than pandas'.
+        return list(series.to_numpy("timedelta64[us]").tolist())
+    return series.astype(object).where(series.notna(), None).tolist()
+
+
+def _kind(values: list[Any]) -> Kind:
+    typed = [value for value in values if value is not None and not isinstance(value, str)]
+    match typed[0] if typed else None:
+        case None:
+            return TEXT
+        case datetime():
+            return MOMENT
+        case date():
+            return DAY
+        case timedelta():
+            shortest = min(filter(None, typed), default=timedelta(minutes=1)).total_seconds()
+            return MINUTES if shortest >= 60 else SECONDS if shortest >= 1 else MILLISECONDS
+        case _:
+            return WHOLE if all(round(value, 1) % 1 == 0 for value in typed) else TENTHS

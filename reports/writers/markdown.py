@@ -1,0 +1,63 @@
+"""GitHub's Markdown, short enough for a pull request, a message or a CI job's summary."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from reports.columns import columns
+from reports.escapes import visible
+from reports.report import Report, Section
+from reports.wording import counted
+
+MOST_ROWS = 60
+
+# What could start markup, an entity, a formula, an emoji, a mention or a link. An underscore
+# inside a word can do none of that.
+MARKUP = re.compile(
+    r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|(?<!\w):(?=[\w+-]+:)|:(?=//)|(?<=www)\."
+)
+LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?= )")
+
+
+def render(report: Report) -> bytes:
+    blocks = [f"## {_escaped(report.title)}"]
+    blocks.append("\n".join(f"- {_sentence(sentence)}" for sentence in report.summary))
+    if report.overview:
+        blocks += _table(report.overview)
+    for section in report.sections:
+        blocks += _section(section)
+    return ("\n\n".join(blocks) + "\n").encode()
+
+
+def _section(section: Section) -> list[str]:
+    """What the terminal shows stands in the open; the other tables are folded away."""
+    body = [_sentence(section.note), *_table(section)]
+    if section.brief is not None:
+        return [f"### {section.title}", *body[1:]]
+    if section.table is not None:
+        return [f"<details><summary>{section.title}</summary>", *body, "</details>"]
+    return []
+
+
+def _table(section: Section) -> Iterator[str]:
+    table = section.table if section.brief is None else section.brief
+    if table is None:
+        return
+    parts = columns(table.head(MOST_ROWS), section.kinds)
+    cells = ([_escaped(text) for text in (column.name, *column.texts())] for column in parts)
+    header, *rows = zip(*cells, strict=True)
+    rule = ["--:" if column.kind.numeric else ":--" for column in parts]
+    yield "\n".join(map(_row, (header, rule, *rows)))
+    if len(table) > MOST_ROWS:
+        yield f"... and {counted(len(table) - MOST_ROWS, 'more row')}, in the workbook or the page."
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _sentence(text: str) -> str:
+    return LIST_MARKER.sub(r"\1\\\2", _escaped(text))
+
+
+def _escaped(text: str) -> str:
+    return MARKUP.sub(r"\\\g<0>", visible(text))

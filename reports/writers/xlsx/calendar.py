@@ -1,0 +1,78 @@
+"""The calendar sheet: for each week, a row of dates and then a row for each lane."""
+
+from calendar import day_name
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+
+from openpyxl.worksheet.pagebreak import Break
+from rich.cells import cell_len
+
+from reports import palette
+from reports.charts import Calendar, Entry, Week
+from reports.report import Section
+
+from .sheet import HEADER, LINE, NOTE, TITLE, Look, Sheet, lines
+from .table import HEADER_ROW
+
+DATE = Look(fill=palette.PAPER, bold=True, size=10, wrap=True, number_format="d mmm")
+LANE = Look(palette.MUTED, size=10, wrap=True)
+POINTS_PER_CHARACTER = 5.7
+
+Row = tuple[list[tuple[object, Look]], float]
+
+
+def write_calendar(
+    sheet: Sheet, section: Section, calendar: Calendar, names: tuple[str, ...]
+) -> None:
+    lanes = {lane: f"{lane}, {caption}" for lane, caption in calendar.lanes.items()}
+    lane_width = min(max(map(cell_len, [*lanes.values(), "September 2027"])) + 2, 44)
+    day_width = min(max(map(cell_len, [*names, "Wednesday"])) + 4, 24)
+    sheet.lay_out([lane_width] + [day_width] * 7, HEADER_ROW)
+    sheet.paragraph(section.title, TITLE)
+    sheet.paragraph(section.note, NOTE)
+    sheet.row([(name, HEADER) for name in ("", *day_name)], LINE + 8)
+    swatches = palette.swatches(names)
+    room = _page_height(sheet) - 6 * LINE
+    for week in calendar.weeks():
+        rows = [_dates(week, calendar.marks, day_width)]
+        for lane, days in week.lanes.items():
+            cells = [(lanes[lane], LANE), *(_day(entries, swatches) for entries in days)]
+            tallest = max(map(lines, (text for text, _ in cells), sheet.widths))
+            rows.append(([*cells], LINE * tallest + 3))
+        needed = sum(height for _, height in rows)
+        if needed > room:  # A printed week stays on one page.
+            sheet.worksheet.row_breaks.append(Break(sheet.rows))
+            room = _page_height(sheet)
+        room -= needed
+        for row in rows:
+            sheet.row(*row)
+
+
+def _dates(week: Week, marks: Mapping[date, str], width: int) -> Row:
+    cells: list[tuple[object, Look]] = [(week.days[3], replace(DATE, number_format="mmmm yyyy"))]
+    tallest = 1
+    for day in week.days:
+        if day in marks:
+            label = f"{day.day} {day:%b}: {marks[day]}"
+            cells.append((label, replace(DATE, fill=palette.MARKED.fill, ink=palette.MARKED.ink)))
+            tallest = max(tallest, lines(label, width - 1))
+        else:
+            cells.append((day, DATE))
+    return cells, LINE * tallest + 3
+
+
+def _day(entries: tuple[Entry, ...], swatches: Mapping[str, palette.Swatch]) -> tuple[str, Look]:
+    if not entries:
+        return "", LANE
+    fill, ink = swatches.get(entries[-1].name, palette.ALERT)
+    text = "\n".join(f"{name} ({remark})" if remark else name for name, remark in entries)
+    stranger = entries[-1].name not in swatches
+    return text, Look(ink, fill, bold=stranger, wrap=True, underline=palette.WHITE)
+
+
+def _page_height(sheet: Sheet) -> float:
+    """The points of rows that fit under the header on both A4 and Letter, shrunk to their width."""
+    width, height = (770, 505) if sheet.landscape else (540, 700)
+    shrink = min(1, width / (sum(sheet.widths) * POINTS_PER_CHARACTER))
+    return 0.9 * height / shrink - 2 * LINE

@@ -1,0 +1,123 @@
+"""A worksheet that is written once, from the top down, so that a long one takes no memory."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+from openpyxl.utils import get_column_letter, quote_sheetname
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.worksheet.hyperlink import Hyperlink
+from rich.cells import cell_len
+
+from reports import palette
+from reports.escapes import escape_cell, guard
+
+LINE = 15
+"""The height of a line of text, in points."""
+TALLEST_ROW = 409
+PORTRAIT_WIDTH = 110
+"""In characters: anything wider would print too small."""
+
+
+@dataclass(frozen=True)
+class Look:
+    ink: str = palette.INK
+    fill: str | None = None
+    bold: bool = False
+    size: int = 11
+    align: str = "left"
+    wrap: bool = False
+    number_format: str = "General"
+    underline: str | None = None
+    """The colour of a line along the cell's foot."""
+    indent: int = 1
+
+    def cell(self, worksheet: Any) -> Cell:
+        cell = WriteOnlyCell(worksheet)
+        cell.font = Font("Calibri", self.size, self.bold, color=self.ink, family=2)
+        cell.alignment = Alignment(self.align, "center", wrap_text=self.wrap, indent=self.indent)
+        cell.number_format = self.number_format
+        if self.fill:
+            cell.fill = PatternFill("solid", self.fill)
+        if self.underline:
+            cell.border = Border(bottom=Side("thin", self.underline))
+        return cell
+
+
+TITLE = Look(palette.ACCENT, bold=True, size=16, wrap=True)
+NOTE = Look(palette.MUTED, wrap=True)
+HEADER = Look(palette.WHITE, palette.ACCENT, bold=True, wrap=True)
+
+
+class Sheet:
+    def __init__(self, book: Workbook, title: str) -> None:
+        self.worksheet: Any = book.create_sheet(title)
+        self.rows = 0
+        self.widths: Sequence[float] = ()
+        self._cells: dict[tuple[Look, bool], Cell] = {}
+
+    def lay_out(self, widths: Sequence[float], header_row: int | None = None) -> None:
+        """Sets the columns, the frozen header and the printed page. Comes before any row."""
+        self.widths, sheet = widths, self.worksheet
+        for index, width in enumerate(widths, 1):
+            sheet.column_dimensions[get_column_letter(index)].width = width
+        sheet.sheet_view.showGridLines = False
+        if header_row:
+            sheet.freeze_panes = f"B{header_row + 1}"
+            sheet.print_title_rows = f"{header_row}:{header_row}"
+        sheet.page_setup.orientation = "landscape" if self.landscape else "portrait"
+        sheet.sheet_properties.pageSetUpPr.fitToPage = True
+        sheet.page_setup.fitToHeight = 0
+        margins = sheet.page_margins
+        margins.left = margins.right = margins.top = 0.5
+        margins.bottom, margins.footer = 0.7, 0.3
+        sheet.oddFooter.center.text = "&A, page &P of &N"
+
+    @property
+    def landscape(self) -> bool:
+        return sum(self.widths) > PORTRAIT_WIDTH
+
+    def row(self, cells: Iterable[tuple[object, Look]] = (), height: float | None = None) -> None:
+        self.rows += 1
+        if height:
+            self.worksheet.row_dimensions[self.rows].height = min(height, TALLEST_ROW)
+        self.worksheet.append(self._cell(value, look) for value, look in cells)
+
+    def paragraph(self, text: str, look: Look) -> None:
+        """Text across all the columns. Spreadsheets do not fit the height of merged cells."""
+        scale = look.size / 11
+        height = LINE * scale * lines(text, sum(self.widths) / scale) + 6
+        self.row([(text, look)], height)
+        self.merge()
+
+    def merge(self, first_column: int = 1) -> None:
+        """Joins the cells of the last row, from this column to the sheet's edge."""
+        if first_column < len(self.widths):
+            cells = CellRange(None, first_column, self.rows, len(self.widths), self.rows)
+            self.worksheet.merged_cells.add(cells)
+
+    def link(self, title: str) -> None:
+        """Makes the first cell of the last row lead to another sheet."""
+        link = Hyperlink(f"A{self.rows}", location=f"{quote_sheetname(title)}!A1")
+        self.worksheet._hyperlinks.append(link)
+
+    def _cell(self, value: Any, look: Look) -> Cell:
+        """Styling a cell is slow, and each is saved before the next is made: one serves a look."""
+        is_text = isinstance(value, str)
+        runnable = is_text and guard(value) != value
+        if (cell := self._cells.get((look, runnable))) is None:
+            cell = self._cells[look, runnable] = look.cell(self.worksheet)
+            cell.quotePrefix = runnable  # So that it is still text after someone edits it.
+        cell.value = escape_cell(value) or None if is_text else value
+        if is_text:
+            cell.data_type = "s"  # openpyxl takes `=1+1` for a formula and `#N/A` for an error.
+        return cell
+
+
+def lines(text: str, width: float) -> int:
+    """About how many lines the text takes when it is wrapped to so many characters."""
+    return sum(max(1, math.ceil(cell_len(line) / (width - 2))) for line in text.split("\n"))

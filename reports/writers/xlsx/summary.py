@@ -1,0 +1,55 @@
+"""The first sheet: the sentences, the overview, and a guide to the other sheets."""
+
+from reports import palette
+from reports.columns import columns
+from reports.report import Report, Section
+
+from .charts import draw_charts
+from .sheet import LINE, NOTE, TITLE, Look, Sheet, lines
+from .table import fitted_width, write_rows
+
+WIDTH = 100
+HEADLINE = Look(bold=True, size=13, wrap=True)
+SENTENCE = Look(wrap=True)
+HEADING = Look(palette.ACCENT, bold=True, size=12)
+LINK = Look(palette.SERIES[0], bold=True)
+
+
+def write_summary(sheet: Sheet, report: Report, sections: list[Section]) -> None:
+    overview = report.overview
+    parts = (
+        []
+        if overview is None or overview.table is None
+        else columns(overview.table, overview.kinds)
+    )
+    first, *others = [fitted_width(column) for column in parts] or [0]
+    first, others = max(first, 22), others or [0]
+    spare = max(WIDTH - first - sum(others), 0) / len(others)
+    sheet.lay_out([first, *(width + spare for width in others)])
+    sheet.paragraph(report.title, TITLE)
+    for index, sentence in enumerate(report.summary):
+        sheet.paragraph(sentence, SENTENCE if index else HEADLINE)
+    if overview and parts:
+        _heading(sheet, overview.title)
+        header_row = sheet.rows + 1
+        write_rows(sheet, parts)
+        sheet.paragraph(overview.note, NOTE)
+        for _ in range(draw_charts(sheet, overview, header_row, corner=(1, sheet.rows + 1))):
+            sheet.row(height=LINE)
+    if sections:
+        _heading(sheet, "In this workbook")
+    for section in sections:
+        _guide(sheet, section)
+
+
+def _heading(sheet: Sheet, text: str) -> None:
+    sheet.row()
+    sheet.paragraph(text, HEADING)
+
+
+def _guide(sheet: Sheet, section: Section) -> None:
+    """A link to the section's sheet, and the first sentence of its note."""
+    gist = section.note.partition(". ")[0].removesuffix(".") + "."
+    sheet.row([(section.title, LINK), (gist, NOTE)], LINE * lines(gist, sum(sheet.widths[1:])) + 4)
+    sheet.merge(first_column=2)
+    sheet.link(section.title)
