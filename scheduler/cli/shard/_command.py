@@ -1,0 +1,16 @@
+"""Commands that end in `-- RUNNER ARGS...`."""
+
+import click
+
+
+class RunnerCommand(click.Command):
+    """Hands the words after `--` to the function, untouched, as `command`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        end = args.index("--") if "--" in args else len(args)
+        rest = super().parse_args(ctx, args[:end])
+        ctx.params["command"] = tuple(args[end + 1 :])
+        return rest
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- RUNNER ARGS...]"]

@@ -1,0 +1,137 @@
+"""A plan as it is handed from one CI job to the next, in JSON or CSV."""
+
+import hashlib
+import json
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from scheduler import limits
+from scheduler.errors import Faults, InputError, InputWarning, Place
+from scheduler.files import decode, read_bytes
+
+FORMAT = 1
+COLUMNS = {"test": ["test"], "machine": ["machine", "shard"], "seconds": ["seconds"]}
+REMAKE = "Make it again with `evenly shard plan -o plan.json`."
+
+
+class Row(NamedTuple):
+    test: str
+    machine: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class SavedPlan:
+    machines: int
+    rows: tuple[Row, ...]
+    """By machine, from 1, and in the order to run."""
+    model: Mapping[str, Any] = field(default_factory=dict)
+    """The options that it was planned with. A table keeps none."""
+    everywhere: tuple[str, ...] = ()
+    """Set-up that the runner repeats on each machine that needs it."""
+    counted: bool = True
+    """False for a table, which cannot show idle machines after the last busy one."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for two plans if they put the same tests on the same machines."""
+        places = "\n".join(sorted(f"{row.machine} {row.test}" for row in self.rows))
+        return hashlib.sha256(places.encode(errors="backslashreplace")).hexdigest()[:16]
+
+    def to_json(self) -> str:
+        """A test on each line, so that two plans can be compared with diff."""
+        head = {
+            "format": FORMAT,
+            "fingerprint": self.fingerprint,
+            "machines": self.machines,
+            "model": dict(self.model),
+            "everywhere": self.everywhere,
+        }
+        dump = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+        fields = "".join(f'  "{key}": {dump(value)},\n' for key, value in head.items())
+        tests = ",\n".join(
+            f'    {{"test": {dump(test)}, "machine": {machine}, "seconds": {seconds}}}'
+            for test, machine, seconds in self.rows
+        )
+        return f'{{\n{fields}  "tests": [\n{tests}\n  ]\n}}\n'
+
+
+def read_plan(path: str | PathLike[str]) -> SavedPlan:
+    path = Path(path)
+    data = read_bytes(path)
+    # Zero bytes and byte-order marks come before the brace in what PowerShell writes.
+    is_json = data.lstrip(b"\0\xef\xbb\xbf\xfe\xff \t\r\n").startswith((b"{", b"["))
+    with Faults() as faults, faults.at(Place(path)):
+        plan = _from_json(data, path) if is_json else _from_table(data, path)
+        limits.MACHINES.check(plan.machines)
+        limits.TESTS.check(len(plan.rows))
+        _check_rows(plan, faults, Place(path))
+    return plan
+
+
+def _from_json(data: bytes, path: Path) -> SavedPlan:
+    try:
+        saved = json.loads(data.decode() if data.isascii() else decode(data, path))
+    except json.JSONDecodeError as error:
+        message = f"This JSON is cut short or damaged. {REMAKE}"
+        raise InputError(message, Place(path, error.lineno)) from None
+    except (RecursionError, ValueError):
+        saved = None
+    match saved:
+        case {"format": int(number)} if number > FORMAT:
+            raise InputError(f"A later Evenly wrote this plan (format {number}). Upgrade.")
+        case {"format": 1, "machines": int(machines), "tests": [*tests], "model": {**model}}:
+            plan = SavedPlan(machines, tuple(map(_row, tests)), model, _everywhere(saved))
+        case _:
+            raise InputError(f"This is not a plan. {REMAKE}")
+    if saved.get("fingerprint") != plan.fingerprint:
+        message = f"{path} has been edited since it was planned. Give every machine this copy."
+        warnings.warn(message, InputWarning, stacklevel=1)
+    return plan
+
+
+def _row(entry: object) -> Row:
+    match entry:
+        case {"test": str(test), "machine": int(machine), "seconds": int() | float() as seconds}:
+            return Row(test, machine, seconds)
+    raise InputError(f"{entry!r:.100} is not a test with its machine and seconds. {REMAKE}")
+
+
+def _everywhere(saved: Mapping[str, object]) -> tuple[str, ...]:
+    ids = saved.get("everywhere", [])
+    if not isinstance(ids, list) or not all(isinstance(id, str) for id in ids):
+        raise InputError(f"'everywhere' is not a list of tests. {REMAKE}")
+    return tuple(ids)
+
+
+def _from_table(data: bytes, path: Path) -> SavedPlan:
+    from scheduler.table import read_table
+
+    table = read_table(path, COLUMNS, needs=["test", "machine"], sheet="Plan", data=data)
+    machines = table.parse("machine", _machine)
+    seconds = table.seconds("seconds") if "seconds" in table else [0.0] * len(machines)
+    rows = tuple(map(Row, table["test"], machines, map(float, seconds)))
+    return SavedPlan(max(machines, default=1), rows, counted=False)
+
+
+def _machine(text: str) -> int:
+    whole = text.strip().removesuffix(".0")
+    if not whole.isdecimal() or len(whole) > 9:
+        raise InputError(f"{text!r} is not a machine. Number them from 1.")
+    return int(whole)
+
+
+def _check_rows(plan: SavedPlan, faults: Faults, place: Place) -> None:
+    if plan.machines < 1:
+        raise InputError(f"It is a plan for {plan.machines} machines. {REMAKE}")
+    seen: dict[str, int] = {}
+    for test, machine, _ in plan.rows:
+        if not 1 <= machine <= plan.machines:
+            faults.add(f"{test!r} is on machine {machine}. Use 1 to {plan.machines}.", place)
+        elif seen.setdefault(test, machine) != machine:
+            faults.add(f"{test!r} is on machines {seen[test]} and {machine}. Keep one.", place)

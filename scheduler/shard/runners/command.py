@@ -1,0 +1,107 @@
+"""A runner's command line, as a value that adapters derive their own from."""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from scheduler.errors import InputError
+
+
+@dataclass(frozen=True)
+class Command:
+    launcher: tuple[str, ...]
+    """Up to and including the runner's name, as in `uv run python -m pytest`."""
+    arguments: tuple[str, ...]
+    operands: tuple[str, ...]
+    """From the runner's own `--` on, where options are no longer read."""
+    scratch: Path
+    """A folder for files that the runner reads or writes. It outlives the run."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    scripted: bool = False
+    """Whether a script stands for the runner, as in `npm test`, and may add arguments unseen."""
+
+    @classmethod
+    def split(cls, words: Sequence[str], position: int | None, scratch: Path) -> "Command":
+        """`position` is that of the runner's name, or None if a script stands for it."""
+        words = list(words)
+        start = 1 if position is None else position + 1
+        if program_name(words[0]) == "npm" and "--" not in words:
+            words.append("--")  # npm keeps all options before this for itself.
+        if "--" in words[start:] and (position is None or _ends_launcher(words, start)):
+            start = words.index("--", start) + 1
+        end = words.index("--", start) if "--" in words[start:] else len(words)
+        parts = tuple(words[:start]), tuple(words[start:end]), tuple(words[end:])
+        return cls(*parts, scratch, scripted=position is None)
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.launcher + self.arguments + self.operands
+
+    def __str__(self) -> str:
+        return shlex.join(self.words)
+
+    def has(self, *options: str) -> bool:
+        return any(word.partition("=")[0] in options for word in self.arguments)
+
+    def value(self, *options: str) -> str | None:
+        """The last value given to an option, under any of its names."""
+        values = take_option(self.arguments, options)[0]
+        return values[-1] if values else None
+
+    def count(self, *options: str) -> int | None:
+        """An option's whole number. `50%` and `auto` give None: they differ between machines."""
+        value = self.value(*options) or ""
+        return int(value) or None if value.isdecimal() else None
+
+    def plus(self, *arguments: str, **variables: str) -> "Command":
+        merged = {**self.variables, **variables}
+        return replace(self, arguments=self.arguments + arguments, variables=merged)
+
+    def without(self, *options: str) -> "Command":
+        """Drops options that take one value."""
+        return replace(self, arguments=take_option(self.arguments, options)[1])
+
+    def extending(self, variable: str, value: str, separator: str) -> "Command":
+        """Adds to a variable such as PYTHONPATH, after what the user has put there."""
+        joined = separator.join(filter(None, [os.environ.get(variable), value]))
+        return self.plus(**{variable: joined})
+
+    def handing(self, selection: object) -> "Command":
+        """Leaves JSON for a hook in the runner: a file holds more ids than a command line does."""
+        path = self.scratch / "selection.json"
+        path.write_text(json.dumps(selection))
+        return self.plus(EVENLY_SELECTION=str(path))
+
+    def refuse_sharding(self, *options: str) -> None:
+        for option in filter(self.has, options):
+            raise InputError(f"Take {option} out of the runner's command: Evenly splits the tests.")
+
+
+def program_name(word: str) -> str:
+    """`jest` for `jest@30`, `node_modules/jest/bin/jest.js` and `bin\\jest.cmd`."""
+    name = re.split(r"[/\\]", word)[-1].lower().replace("py.test", "pytest")
+    return re.sub(r"(@.*|-3|\.(exe|cmd|[cm]?js))$", "", name)
+
+
+def take_option(words: Sequence[str], names: Sequence[str]) -> tuple[list[str], tuple[str, ...]]:
+    """The values in `--name V`, `--name=V` and `-nV`, and the words that remain."""
+    values, rest = [], []
+    remaining = iter(words)
+    for word in remaining:
+        name, equals, value = word.partition("=")
+        if name in names:
+            values.append(value if equals else next(remaining, ""))
+        elif word[:2] in names:
+            values.append(word[2:])
+        else:
+            rest.append(word)
+    return values, tuple(rest)
+
+
+def _ends_launcher(words: Sequence[str], start: int) -> bool:
+    """Whether the first `--` after the runner's name is npm's, as in `npm exec jest -- --ci`."""
+    return program_name(words[0]) == "npm" and "--" not in words[:start]

@@ -1,0 +1,69 @@
+"""Cypress, by whole files. It cannot list its specs, so Evenly expands their patterns."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from scheduler.errors import InputError
+from scheduler.shard.runners.command import Command
+from scheduler.shard.runners.cypress_config import spec_patterns, split_globs
+from scheduler.shard.runners.runner import confirm, require_tests, whole_files
+from scheduler.shard.suite import Suite
+
+# Linux allows one argument 128 KB, and npx makes one of the whole line. cmd.exe allows 8 KB.
+SPEC_BYTES = 6_000 if os.name == "nt" else 100_000
+
+
+class Cypress:
+    def __init__(self, command: Command) -> None:
+        command.refuse_sharding("--parallel")
+        if command.scripted or command.arguments[:1] != ("run",):
+            raise InputError("Evenly must see Cypress's options. Write `-- npx cypress run`.")
+        self.command = command
+
+    def list_tests(self) -> Suite:
+        project = Path(self.command.value("--project", "-P") or "")
+        given = self.command.value("--spec", "-s")
+        if given:
+            files = _expand(split_globs(given))
+        else:
+            files = _expand(spec_patterns(self.command, project, "specPattern"), project)
+        excluded = _expand(spec_patterns(self.command, project, "excludeSpecPattern"), project)
+        suite = whole_files("cypress", files - excluded)
+        require_tests(self.command, suite.listed, "--pass-with-no-tests")
+        return suite
+
+    def select(self, share: Sequence[str]) -> list[Command]:
+        globs = [_glob(file) for file in share]
+        confirm(whole_files("cypress", _expand(globs)).listed, share)
+        bare = self.command.without("--spec", "-s")
+        first, *later = (bare.plus("--spec", batch) for batch in _batches(globs))
+        # Each start would otherwise delete the screenshots and videos of the batch before it.
+        return [first, *(each.plus(CYPRESS_trashAssetsBeforeRuns="false") for each in later)]
+
+
+def _expand(patterns: Sequence[str], root: Path = Path()) -> set[str]:
+    from wcmatch import glob
+
+    flags = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.NEGATE | glob.NODIR | glob.DOTGLOB
+    found = glob.glob(patterns, flags=flags, root_dir=root, exclude="**/node_modules/**", limit=0)
+    return {os.path.abspath(root / file) for file in found}  # noqa: PTH100
+
+
+def _glob(file: str) -> str:
+    """`--spec` is split at commas and expands braces, with no way to escape either."""
+    return re.sub(r"[,{}]", "?", re.sub(r"[\[*?()]", r"[\g<0>]", file))
+
+
+def _batches(globs: Sequence[str]) -> Iterator[str]:
+    batch: list[str] = []
+    size = 0
+    for glob in globs:
+        length = len(os.fsencode(glob)) + 1
+        if size + length > SPEC_BYTES:
+            yield ",".join(batch)
+            batch, size = [], 0
+        batch.append(glob)
+        size += length
+    yield ",".join(batch)

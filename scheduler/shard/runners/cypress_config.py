@@ -1,0 +1,63 @@
+"""Finds Cypress's spec patterns without running its configuration, which is a program.
+
+A wrong guess at `specPattern` would skip specs, so one that is not plainly written is refused.
+A missed exclusion does no such harm: Cypress applies it to whatever it is given.
+"""
+
+import os
+import re
+from pathlib import Path
+
+from scheduler.errors import InputError
+from scheduler.files import read_text
+from scheduler.shard.runners.command import Command
+
+DEFAULTS = {
+    ("e2e", "specPattern"): ["cypress/e2e/**/*.cy.{js,jsx,ts,tsx}"],
+    ("e2e", "excludeSpecPattern"): ["**/*.hot-update.js"],
+    ("component", "specPattern"): ["**/*.cy.{js,jsx,ts,tsx}"],
+    ("component", "excludeSpecPattern"): ["**/__snapshots__/*", "**/__image_snapshots__/*"],
+}
+STRING = r"""'[^'\\\n]*'|"[^"\\\n]*"|`[^`\\$]*`"""
+LITERAL = rf"""['"]?\s*:\s*((?:{STRING})|\[(?:\s|,|{STRING})*\])\s*[,}}]"""
+SECTION = r"""\b(e2e|component)['"]?\s*:\s*\{"""
+
+
+def spec_patterns(command: Command, project: Path, key: str) -> list[str]:
+    """The globs of `specPattern` or `excludeSpecPattern`, from the project's folder."""
+    kind = "component" if command.has("--component") else "e2e"
+    patterns = _configured(command, project, kind, key)
+    if patterns is None and key == "specPattern":
+        raise InputError(
+            "Cypress's specPattern is not written out in its configuration file, or is set "
+            "elsewhere too. Name the specs, as in --spec 'cypress/e2e/**/*.cy.ts'."
+        )
+    return patterns or []
+
+
+def split_globs(text: str) -> list[str]:
+    """At the commas that are outside braces."""
+    return [glob.strip() for glob in re.findall(r"(?:\{[^}]*\}|[^,])+", text)]
+
+
+def _configured(command: Command, project: Path, kind: str, key: str) -> list[str] | None:
+    variables = {name.replace("_", "").lower() for name in os.environ}
+    if f"cypress{key.lower()}" in variables or key in (command.value("--config", "-c") or ""):
+        return None
+    source = _source(command, project)
+    sections = re.split(SECTION, source)
+    own = "".join(text for name, text in zip(sections[1::2], sections[2::2], strict=True) if name == kind)
+    literals = re.findall(rf"\b{key}{LITERAL}", own)
+    mentions = len(re.findall(rf"\b{key}\b", sections[0] + own))
+    if len(literals) == mentions == 1:
+        return [string[1:-1] for string in re.findall(STRING, literals[0])]
+    inherits = "..." in source or re.search(r"\b\w*([mM]erge|assign)\w*\(", source)
+    return DEFAULTS[kind, key] if own and not mentions and not inherits else None
+
+
+def _source(command: Command, project: Path) -> str:
+    """The configuration file without its comments."""
+    named = command.value("--config-file", "-C")
+    path = project / named if named else min(project.glob("cypress.config.*[jt]s"), default=None)
+    text = read_text(path) if path else ""
+    return re.sub(rf"({STRING})|//[^\n]*|/\*.*?\*/", lambda m: m[1] or "", text, flags=re.DOTALL)

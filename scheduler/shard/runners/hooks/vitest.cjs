@@ -1,0 +1,12 @@
+// Node loads this before Vitest, which cannot itself read arguments from a file.
+const { readFileSync } = require("node:fs");
+
+const selection = process.env.EVENLY_SELECTION;
+
+// npx and its like are Node programs too, and come first.
+if (selection && /[\\/]vitest(\.mjs)?$/.test(process.argv[1] ?? "")) {
+  const [node, vitest, subcommand, ...rest] = process.argv;
+  const added = JSON.parse(readFileSync(selection, "utf8"));
+  process.argv = [node, vitest, subcommand, ...added, ...rest];
+  delete process.env.EVENLY_SELECTION; // A test may start a Vitest of its own.
+}

@@ -1,0 +1,121 @@
+"""Playwright, by single tests, through `--test-list`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from scheduler.errors import InputError
+from scheduler.shard.runners.command import Command
+from scheduler.shard.runners.playwright_listing import Entry, Json, entries, set_up_projects
+from scheduler.shard.runners.process import ask
+from scheduler.shard.runners.runner import confirm, require_tests
+from scheduler.shard.suite import TITLE_SEPARATOR, Suite, Test, playwright_id
+
+OLDEST = (1, 58)  # Before this, a line of a test list could not name a whole file.
+
+
+class Playwright:
+    def __init__(self, command: Command) -> None:
+        command.refuse_sharding("--shard")
+        self.command = command
+
+    def list_tests(self) -> Suite:
+        listing = self._list(self.command)
+        config, found = listing["config"], entries(listing)
+        _check(config)
+        require_tests(self.command, [e.id for e in found], "--pass-with-no-tests", "--only-changed")
+        self.set_up = self._set_up(config, found)
+        self.parts = _by_part(entry for entry in found if entry.project not in self.set_up)
+        parallel = config["fullyParallel"] or self.command.has("--fully-parallel")
+        # Where projects are not described, serial groups are not marked either.
+        marked = "filteredProjects" in config
+        importing = {entry.file for entry in found if entry.declared_in != entry.file}
+        rank = {project["name"]: rank for rank, project in enumerate(config["projects"])}
+        tests = {
+            test.id: test._replace(tie=test.file) if test.file in importing else test
+            for project, file in sorted(self.parts, key=lambda part: (rank[part[0]], part[1]))
+            for test in _tests(self.parts[project, file], parallel, marked)
+        }
+        everywhere = sorted({entry.id for entry in found if entry.project in self.set_up})
+        workers = self.command.count("--workers", "-j")
+        return Suite(tuple(tests.values()), tuple(tests), "playwright", workers, tuple(everywhere))
+
+    def select(self, share: Sequence[str]) -> list[Command]:
+        wanted, lines = set(share), []
+        for part in self.parts.values():
+            chosen = [entry for entry in part if entry.id in wanted]
+            # Playwright tries every line on every test, so whole files get one line. That would
+            # let back in what a list of the user's leaves out, since ours takes its place.
+            whole = len(chosen) == len(part) and not self.command.has("--test-list")
+            lines += _file_lines(chosen) if whole or not _selectable(part) else map(_line, chosen)
+        command = self._narrowed(lines)
+        confirm((e.id for e in entries(self._list(command)) if e.project not in self.set_up), share)
+        return [command]
+
+    def _narrowed(self, lines: Iterable[str]) -> Command:
+        path = self.command.scratch / "tests.txt"
+        path.write_text("\n".join(lines), "utf-8")
+        return self.command.without("--test-list").plus(f"--test-list={path}")
+
+    def _list(self, command: Command) -> Json:
+        answer = command.scratch / "listing.json"
+        listing = command.without("--reporter", "--add-reporter").plus("--list", "--reporter=json")
+        found: Json = ask(listing.plus(PLAYWRIGHT_JSON_OUTPUT_FILE=str(answer)), answer)
+        return found
+
+    def _set_up(self, config: Json, found: list[Entry]) -> set[str]:
+        projects = {entry.project for entry in found}
+        if len(projects) < 2 or self.command.has("--no-deps"):
+            return set()
+        if "filteredProjects" in config:
+            return set_up_projects(config, projects)
+        # Older versions tell only by what they bring along when one project is selected.
+        brought = set()
+        for project in sorted(projects):
+            alone = self._narrowed(_file_lines(e for e in found if e.project == project))
+            brought |= {entry.project for entry in entries(self._list(alone))} - {project}
+        return brought
+
+
+def _check(config: Json) -> None:
+    if tuple(map(int, config["version"].split(".")[:2])) < OLDEST:
+        raise InputError(f"Playwright {config['version']} cannot select exactly. Use 1.58 or later.")
+    if config["shard"]:
+        raise InputError("Take `shard` out of Playwright's configuration: Evenly splits the tests.")
+
+
+def _by_part(found: Iterable[Entry]) -> dict[tuple[str, str], list[Entry]]:
+    """A part is one file in one project. Its tests are put in the order of their declaration."""
+    parts = defaultdict(list)
+    for entry in sorted(found, key=lambda entry: (entry.position, entry.titles)):
+        parts[entry.project, entry.file].append(entry)
+    return parts
+
+
+def _tests(part: list[Entry], parallel: bool, marked: bool) -> Iterable[Test]:
+    project, file = part[0].project, part[0].file
+    whole = playwright_id(file, project, [])
+    divisible = marked and _selectable(part)
+    for entry in part:
+        group = entry.id if entry.serial is None else playwright_id(file, project, entry.serial)
+        yield Test(entry.id, file, group if parallel else whole, group if divisible else whole)
+
+
+def _selectable(part: list[Entry]) -> bool:
+    """Whether a line for any one of these tests selects it and no other."""
+    groups = {entry.titles[:depth] for entry in part for depth in range(len(entry.titles))}
+    return all(
+        entry.declared_in == entry.file
+        and entry.titles not in groups
+        and all(t and t == t.strip() and t.isprintable() and "›" not in t for t in entry.titles)
+        for entry in part
+    )
+
+
+def _line(entry: Entry) -> str:
+    return TITLE_SEPARATOR.join([f"[{entry.project}]", entry.file, *entry.titles])
+
+
+def _file_lines(found: Iterable[Entry]) -> list[str]:
+    """An imported test needs two lines: one loads its spec, and the other matches the test."""
+    files = {(entry.project, file) for entry in found for file in (entry.file, entry.declared_in)}
+    return [f"[{project}]{TITLE_SEPARATOR}{file}" for project, file in sorted(files)]
