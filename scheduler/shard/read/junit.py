@@ -1,0 +1,89 @@
+"""JUnit XML: suites of cases, with times in seconds."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from math import nan
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from scheduler import limits
+from scheduler.durations import parse_duration
+from scheduler.errors import InputError
+from scheduler.shard.read.dialects import Dialect, dialect_of
+from scheduler.shard.read.observation import NotTimingsError, Observation, add_up, beyond, total
+from scheduler.shard.suite import file_of
+from scheduler.shard.timings import Status
+
+EARLIER_ATTEMPTS = {"flakyFailure", "flakyError", "rerunFailure", "rerunError"}
+# XML forbids these, but reporters copy a terminal's colour codes into it all the same.
+CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:27|x1[bB]);")
+
+
+def read_junit(text: str) -> list[Observation]:
+    root = _parse(text)
+    dialect = dialect_of(root)
+    cases: list[Observation] = []
+    setups: dict[str, float] = defaultdict(float)
+    for suite, file in _suites(root):
+        own = list(_cases(suite, file, dialect))
+        cases += own
+        files = {file_of(case.test) for case in own}
+        if dialect.shows_setup and len(files) == 1 and suite.find("testsuite") is None:
+            setups[files.pop()] += beyond(_seconds(suite), own)
+    return add_up(case._replace(setup=setups.get(file_of(case.test), nan)) for case in cases)
+
+
+def _parse(text: str) -> Element:
+    try:
+        root = fromstring(CONTROLS.sub("", text))
+    except ParseError as error:
+        raise InputError(f"This XML is cut short or damaged ({error}). Write it again.") from None
+    except DefusedXmlException:
+        raise InputError("This XML declares entities, as no report does. Remove them.") from None
+    if root.tag.startswith("{"):
+        for element in root.iter():
+            element.tag = element.tag.rpartition("}")[2]
+    if root.tag not in ("testsuites", "testsuite"):
+        raise NotTimingsError(f"This XML holds <{root.tag}>. Give a JUnit report, of <testsuite>s.")
+    return root
+
+
+def _suites(suite: Element, file: str = "", depth: int = 0) -> Iterator[tuple[Element, str]]:
+    """Each suite, and the file that it or a suite around it names."""
+    limits.NESTING.check(depth)
+    file = suite.get("file") or suite.get("filepath") or file
+    yield suite, file
+    for inner in suite:
+        if inner.tag in ("testsuite", "testsuites"):
+            # Mocha, and so Cypress, names a file once: on the root suite that opens it.
+            if inner.get("name") == "Root Suite":
+                file = inner.get("file", "")
+            yield from _suites(inner, file, depth + 1)
+
+
+def _cases(suite: Element, file: str, dialect: Dialect) -> Iterator[Observation]:
+    for case in suite.findall("testcase"):
+        if test := dialect.test_id(case, suite, case.get("file") or file):
+            earlier = [_seconds(child) for child in case if child.tag in EARLIER_ATTEMPTS]
+            yield Observation(test, total([_seconds(case), *earlier]), _status(case))
+
+
+def _status(case: Element) -> Status:
+    tags = {child.tag for child in case}
+    if "failure" in tags or "error" in tags:
+        return Status.FAILED
+    return Status.SKIPPED if "skipped" in tags else Status.PASSED
+
+
+def _seconds(element: Element) -> float:
+    text = element.get("time", "").strip()
+    if text in ("", "NaN", "undefined"):
+        return nan
+    try:
+        # Surefire groups thousands, as in 1,234.5, but a lone comma is a locale's decimal mark.
+        return parse_duration(text, mark="." if "." in text else ",")
+    except InputError as error:
+        raise InputError(f"The time of {element.get('name')!r}: {error}") from None

@@ -1,0 +1,56 @@
+"""The timing files of other splitters. A repeat in one of them is another observation."""
+
+import re
+from typing import Any
+
+from scheduler.shard.read.observation import Observation, checked_seconds
+
+RUNTIME_LINE = re.compile(r"^([^,;\t|\n]+\.\w+):(\d+(?:\.\d+)?(?:e-?\d+)?)[ \r]*$", re.MULTILINE)
+
+
+def is_cypress_split(document: Any) -> bool:
+    return isinstance(document, dict) and isinstance(document.get("durations"), list)
+
+
+def cypress_split(document: Any) -> list[Observation]:
+    return [_observed(entry["spec"], entry["duration"], 1e-3) for entry in document["durations"]]
+
+
+def is_cypress_parallel(document: Any) -> bool:
+    return isinstance(document, dict) and any(
+        isinstance(entry, dict) and "weight" in entry for entry in document.values()
+    )
+
+
+def cypress_parallel(document: Any) -> list[Observation]:
+    return [_observed(spec, entry.get("time"), 1e-3) for spec, entry in document.items()]
+
+
+def is_seconds_by_test(document: Any) -> bool:
+    """pytest-split and Knapsack write an object; early pytest-split wrote a list of pairs."""
+    if isinstance(document, list):
+        return all(isinstance(pair, list) and len(pair) == 2 for pair in document)
+    numbers = sum(type(value) in (int, float) for value in document.values())
+    return 2 * numbers >= len(document) and not any(
+        isinstance(value, dict | list) for value in document.values()
+    )
+
+
+def seconds_by_test(document: Any) -> list[Observation]:
+    pairs = document.items() if isinstance(document, dict) else document
+    return [_observed(test, seconds) for test, seconds in pairs]
+
+
+def is_runtime_log(text: str) -> bool:
+    """parallel_tests writes `path:seconds` lines, among whatever else the runner printed."""
+    lines = [line for line in text[:10_000].splitlines() if line.strip()]
+    timings = sum(bool(RUNTIME_LINE.match(line[:500])) for line in lines)
+    return timings > 0 and 4 * timings >= len(lines)
+
+
+def runtime_log(text: str) -> list[Observation]:
+    return [_observed(file, float(seconds)) for file, seconds in RUNTIME_LINE.findall(text)]
+
+
+def _observed(test: str, time: object, unit: float = 1.0) -> Observation:
+    return Observation(test.strip(), checked_seconds(time, test, unit))

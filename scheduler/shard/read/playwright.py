@@ -1,0 +1,74 @@
+"""Playwright's JSON report: a result for each attempt, in milliseconds."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import pairwise
+from math import nan
+from statistics import mean
+from typing import Any, NamedTuple
+
+from scheduler import limits
+from scheduler.shard.read.observation import Observation, add_up, checked_seconds, status_of, total
+from scheduler.shard.suite import playwright_id
+from scheduler.shard.timings import Status
+
+
+class Test(NamedTuple):
+    id: str
+    unit: tuple[str, str]
+    """Its file and project."""
+    results: list[Any]
+
+
+def recognises(report: Any) -> bool:
+    return isinstance(report, dict) and isinstance(report.get("suites"), list)
+
+
+def read(report: Any) -> list[Observation]:
+    tests = [test for suite in report["suites"] for test in _tests(suite, suite["file"], [])]
+    setups = _setups(tests)
+    return add_up(
+        Observation(
+            test.id,
+            total(_seconds(test, result) for result in test.results),
+            status_of(test.results[-1]["status"]) if test.results else Status.NOT_RUN,
+            setups.get(test.unit, nan),
+        )
+        for test in tests
+    )
+
+
+def _tests(suite: Any, file: str, titles: list[str]) -> Iterator[Test]:
+    limits.NESTING.check(len(titles))
+    for spec in suite.get("specs", []):
+        for test in spec["tests"]:
+            project = test.get("projectName", "")
+            test_id = playwright_id(file, project, [*titles, spec["title"]])
+            yield Test(test_id, (file, project), test["results"])
+    for inner in suite.get("suites", []):
+        yield from _tests(inner, file, [*titles, inner["title"]])
+
+
+def _seconds(test: Test, result: Any) -> float:
+    # An attempt that was cut off before it ended lasted -1 ms.
+    return checked_seconds(None if result["duration"] == -1 else result["duration"], test.id, 1e-3)
+
+
+def _setups(tests: list[Test]) -> dict[tuple[str, str], float]:
+    """No duration includes `beforeAll` or `afterAll`, but they delay the worker's next start."""
+    attempts = sorted(
+        (result["workerIndex"], _start(result), _seconds(test, result), test.unit)
+        for test in tests
+        for result in test.results
+        if result.get("workerIndex", -1) >= 0 and "startTime" in result and result["duration"] >= 0
+    )
+    gaps: dict[tuple[str, str], dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for (worker, start, seconds, unit), (next_worker, next_start, *_) in pairwise(attempts):
+        if worker == next_worker:
+            gaps[unit][worker] += max(0.0, next_start - start - seconds)
+    return {unit: mean(by_worker.values()) for unit, by_worker in gaps.items()}
+
+
+def _start(result: Any) -> float:
+    return datetime.fromisoformat(result["startTime"]).timestamp()

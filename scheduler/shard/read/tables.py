@@ -1,0 +1,109 @@
+"""Timings in a CSV, TSV or XLSX table: a history, or a CI system's export."""
+
+from collections.abc import Mapping
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+import pandas as pd
+
+from scheduler.errors import Faults, InputError, did_you_mean
+from scheduler.shard.read.observation import status_of
+from scheduler.shard.timings import COLUMNS
+from scheduler.table import Table, read_table
+
+_UNITS = ("", "s", "sec", "secs", "seconds", "in seconds", "ms", "in ms", "millis", "minutes")
+_TIMES = ("duration", "elapsed", "elapsed time", "runtime", "execution time", "time")
+HEADERS = {
+    "test": [
+        *("test", "nodeid", "test name", "automatedTestName", "full name", "name", "test case"),
+        *("testCaseTitle", "title", "test id", "spec", "id", "file", "test file", "path"),
+    ],
+    "seconds": ["seconds", *(f"{time} {unit}" for time in _TIMES for unit in _UNITS), "secs", "ms"],
+    "run": ["run", "run id", "run number", "build", "build id", "build number", "pipeline id"],
+    "date": ["date", "run date", "timestamp", "started at", "created at"],
+    "file": ["file", "filename", "file path", "test file", "spec", "spec file", "path"],
+    "status": ["status", "outcome", "result", "state"],
+    "setup": ["file setup"],
+}
+# Exports that give a test's bare name keep the rest of its id in these.
+_QUALIFIERS = {"id": ["id"], "class": ["test class", "classname", "class"], "suite": ["suite"]}
+_TOTALS = ["", "total", "totals", "total:", "grand total", "sum"]
+
+
+def open_table(path: Path, data: bytes, columns: Mapping[str, str]) -> Table:
+    for field in columns.keys() - HEADERS.keys():
+        hint = did_you_mean(field, HEADERS) or f" The fields are {', '.join(HEADERS)}."
+        raise InputError(f"--columns has no field called {field!r}.{hint}")
+    named = {field: [header] for field, header in columns.items()}
+    # A field takes the first free column that fits it, so those that the user named go first.
+    headers = named | {field: names for field, names in HEADERS.items() if field not in named}
+    needs = list(dict.fromkeys(["test", "seconds", *named]))
+    return read_table(path, headers | _QUALIFIERS, needs, data=data)
+
+
+def read_rows(table: Table, unit: float | None = None) -> pd.DataFrame:
+    """The table's rows as they stand, indexed by their position in it."""
+    with Faults() as faults:
+        with faults.at():
+            seconds = table.seconds("seconds", unit)
+        with faults.at():
+            dates = pd.Series(table.moments("date")[0], dtype=object)
+        setup = table.seconds("setup")
+    texts = {field: pd.Series(table[field], dtype="str") for field in ("run", "test", "file")}
+    rows = pd.DataFrame(texts).assign(
+        source=str(table.path),
+        date=dates.map({moment: _in_utc(moment) for moment in dates.dropna().unique()}),
+        seconds=pd.Series(seconds, dtype=float),
+        setup=pd.Series(setup, dtype=float),
+        status=pd.Series(table["status"]).map({w: status_of(w).value for w in {*table["status"]}}),
+    )
+    if _is_pytest_csv(table):  # Its `file` is where a test is defined, not where it runs.
+        rows = rows.assign(test=table["id"], file="")
+    return _told_apart(_tests_only(rows, table), table)[list(COLUMNS)].astype(COLUMNS)
+
+
+def observations(table: Table, unit: float | None) -> pd.DataFrame:
+    """The rows, with the retries within each run added up."""
+    rows = read_rows(table, unit)
+    in_a_run = (rows["run"] != "") | _is_pytest_csv(table)
+    key = ["run", "test", "file"]
+    retried = in_a_run & rows.duplicated(key, keep=False)
+    if not retried.any():
+        return rows
+    attempts = rows[retried].sort_values("seconds").groupby(key)
+    added = attempts.agg({"source": "first", "date": "max", "setup": "max", "status": "min"})
+    added["seconds"] = attempts["seconds"].sum(min_count=1)
+    return pd.concat([rows[~retried], added.reset_index()])
+
+
+def _is_pytest_csv(table: Table) -> bool:
+    by_name = table.heading("test") == "name" and "run" not in table
+    return by_name and "id" in table and all("::" in test for test in table["id"])
+
+
+def _in_utc(moment: date | datetime) -> pd.Timestamp:
+    stamp = pd.Timestamp(moment).floor("s")
+    return stamp.tz_convert(UTC).tz_localize(None) if stamp.tzinfo else stamp
+
+
+def _tests_only(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """Without the notes and the totals that people put under a table."""
+    seconds = rows["seconds"]
+    above = seconds.fillna(0).cumsum().shift()
+    adds_up = seconds.isna() | ((seconds - above).abs() <= 0.01 * above)
+    rows = rows.drop(rows.index[adds_up][rows["test"][adds_up].str.lower().isin(_TOTALS)])
+    with Faults() as faults:
+        for row in rows.index[rows["test"] == ""]:
+            faults.add("This row has a time but no test. Name the test.", table.place(row, "test"))
+    return rows
+
+
+def _told_apart(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """Tests of one name in different files or classes get the file or class in their id."""
+    for field in ("file", "class", "suite"):
+        if field in table and any(table[field]):
+            scope = pd.Series(table[field], dtype="str")[rows.index]
+            scopes = scope.where(scope != "").groupby(rows["test"]).transform("nunique")
+            shared = (scopes > 1) & (scope != "") & ~rows["test"].str.contains("::")
+            rows = rows.assign(test=rows["test"].mask(shared, scope + "::" + rows["test"]))
+    return rows

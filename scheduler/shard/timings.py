@@ -1,0 +1,89 @@
+"""What past runs showed, whatever files it came from."""
+
+import re
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+import pandas as pd
+
+from scheduler.shard import ids
+from scheduler.shard.suite import Suite
+
+
+class Status(StrEnum):
+    """How a test's last attempt ended, from the most telling of its usual time to the least."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    NOT_RUN = "not run"
+
+
+COLUMNS = {
+    "source": "str",
+    "run": "str",
+    "date": "datetime64[s]",
+    "test": "str",
+    "file": "str",
+    "seconds": "float64",
+    "setup": "float64",
+    "status": pd.CategoricalDtype([status.value for status in Status], ordered=True),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Timings:
+    """Observations of tests, a row each, with a test's retries already added up.
+
+    source    the file that the row was read from
+    run       the CI run, or "" if the source names none
+    date      when it ran, or NaT
+    test      the id, as the source spells it
+    file      the test's file if the source has a column for it, or ""
+    seconds   the test's own time, or NaN if the source gives none
+    setup     the seconds that the test's file took beyond its tests, or NaN
+    status    a `Status`
+    """
+
+    observations: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame(columns=list(COLUMNS)).astype(COLUMNS)
+    )
+
+    @cached_property
+    def ages(self) -> pd.DataFrame:
+        """For each observation, how many `runs` and `days` it lies before the newest.
+
+        Where no run is named, a day stands for one. What has neither is taken to be new.
+        """
+        rows = self.observations[["run", "date"]]
+        day = _days_before_newest(rows["date"]).where(rows["run"] == "") // 1
+        runs = rows.groupby(["run", day.rename("day")], dropna=False)
+        ages = _ages(runs["date"].max().reset_index())
+        return ages.take(runs.ngroup().to_numpy()).set_axis(rows.index)
+
+    def suite(self, runner: str | None = None) -> Suite:
+        """The tests of the newest run: the best guess at those that exist now."""
+        newest = self.observations[self.ages["runs"] == 0]
+        with_file = newest[newest["file"] != ""].sort_values("file")
+        files = dict(zip(with_file["test"], with_file["file"], strict=True))
+        return Suite.of(ids.distinct(newest["test"].unique().tolist()), runner, files)
+
+
+def _ages(runs: pd.DataFrame) -> pd.DataFrame:
+    placed = runs[(runs["run"] != "") | runs["date"].notna()]
+    names = placed["run"].to_dict()
+    by_name = placed.loc[sorted(names, key=lambda row: _natural(names[row]))]
+    # A run with no date, among runs that have one, keeps the place that its name gives it.
+    dates = by_name["date"].ffill().bfill().sort_values(kind="stable")
+    ages = {"runs": range(len(dates))[::-1], "days": _days_before_newest(dates).fillna(0)}
+    return pd.DataFrame(ages).reindex(runs.index, fill_value=0)
+
+
+def _days_before_newest(dates: "pd.Series[pd.Timestamp]") -> "pd.Series[float]":
+    return dates.rsub(dates.max()).astype("timedelta64[s]") / pd.Timedelta(days=1)
+
+
+def _natural(run: str) -> tuple[list[str], str]:
+    """Sorts run 9 before run 10."""
+    return [part.zfill(40) if part.isdecimal() else part for part in re.split(r"(\d+)", run)], run
