@@ -1,6 +1,7 @@
 """What past runs showed, whatever files it came from."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -62,12 +63,14 @@ class Timings:
         ages = _ages(runs["date"].max().reset_index())
         return ages.take(runs.ngroup().to_numpy()).set_axis(rows.index)
 
-    def suite(self, runner: str | None = None) -> Suite:
-        """The tests of the newest run: the best guess at those that exist now."""
-        newest = self.observations[self.ages["runs"] == 0]
-        with_file = newest[newest["file"] != ""].sort_values("file")
-        files = dict(zip(with_file["test"], with_file["file"], strict=True))
-        return Suite.of(ids.distinct(newest["test"].unique().tolist()), runner, files)
+    def suite(self, runner: str | None = None, tests: Iterable[str] | None = None) -> Suite:
+        """These tests, or else those of the newest run, in the files that the timings give."""
+        rows = self.observations
+        if tests is None:
+            tests = ids.distinct(rows["test"][self.ages["runs"] == 0].unique().tolist())
+        placed = rows.loc[rows["file"] != "", ["test", "file"]].join(self.ages["runs"])
+        latest = placed.sort_values(["runs", "file"]).drop_duplicates("test")
+        return Suite.of(tests, runner, dict(latest[["test", "file"]].to_numpy().tolist()))
 
 
 def _ages(runs: pd.DataFrame) -> pd.DataFrame:
