@@ -1,10 +1,10 @@
 """Test ids: their parts, and which spellings mean the same test.
 
-    tests/test_cart.py::TestPay::test_card        a file, then a name
-    cart.spec.js::[chromium] › checkout › pays    a file, a Playwright project, then titles
-    [chromium] › cart.spec.js:8:2 › checkout      the same, as `playwright test --list` prints it
-    spec/cart_spec.rb[1:5]                        a file, then an RSpec position
-    tests/cart.test.js                            a whole file
+tests/test_cart.py::TestPay::test_card        a file, then a name
+cart.spec.js::[chromium] › checkout › pays    a file, a Playwright project, then titles
+[chromium] › cart.spec.js:8:2 › checkout      the same, as `playwright test --list` prints it
+spec/cart_spec.rb[1:5]                        a file, then an RSpec position
+tests/cart.test.js                            a whole file
 """
 
 import re
@@ -18,6 +18,7 @@ _PROJECT = re.compile(rf"\[(.*?)\]{TITLE_SEPARATOR}")
 _LINE_AND_COLUMN = re.compile(r":\d+:\d+$")
 _RSPEC_POSITION = re.compile(r"(.+\.rb)(\[[\d:,]+\]|:\d+)")
 _ABSOLUTE = re.compile(r"([A-Za-z]:)?[/\\]")
+_EXTENSION = re.compile(r"\.\w+$")
 _XDIST_GROUP = re.compile(r"@[^\]@]*$")
 
 
@@ -65,10 +66,10 @@ def distinct(tests: Iterable[str]) -> list[str]:
     same = match_files(files - relative, relative)
     path = {file: plain_path(same.get(file, file)) for file in files}
     detailed = {path[parts.file] for parts in parsed.values() if parts.name}
-    spellings: dict[tuple[str, str, str], str] = {}
-    for test, (file, name, project) in parsed.items():
+    spellings: dict[str, str] = {}
+    for test, (file, name, _) in parsed.items():
         if name or path[file] not in detailed:
-            spellings.setdefault((path[file], name, project), test)
+            spellings.setdefault(test.replace(file, path[file], 1), test)
     return sorted(spellings.values())
 
 
@@ -107,13 +108,15 @@ def match_files(reported: Collection[str], listed: Collection[str]) -> dict[str,
     shorter = _strip_roots(strays.values(), by_path)
     if not found and not shorter:
         shorter = {end: path for path, end in _strip_roots(by_path, set(paths.values())).items()}
-    return found | {file: by_path[shorter[path]] for file, path in strays.items() if path in shorter}
+    return found | {
+        file: by_path[shorter[path]] for file, path in strays.items() if path in shorter
+    }
 
 
 def _strip_roots(paths: Iterable[str], ends: Collection[str]) -> dict[str, str]:
     """Each path that is one of `ends` under some root, and that end."""
     roots = {}
-    for path in sorted(paths):
+    for path in filter(_EXTENSION.search, sorted(paths)):
         if root := next((root for root in _folders(path) if path[len(root) :] in ends), None):
             roots[path] = root
     # With `repo/` known as a root, `repo/admin/cart.js` is not a spelling of `cart.js`.

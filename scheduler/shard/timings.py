@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
@@ -21,7 +22,7 @@ class Status(StrEnum):
     NOT_RUN = "not run"
 
 
-COLUMNS = {
+COLUMNS: dict[str, Any] = {
     "source": "str",
     "run": "str",
     "date": "datetime64[s]",

@@ -22,7 +22,9 @@ _columns_option = click.option(
     help="A table's headers, where they are unusual: test=Title,seconds=Elapsed.",
 )
 _unit_option = click.option(
-    "--unit", metavar="ms|s|min", help="The unit of a table's bare numbers.  [default: its header's]"
+    "--unit",
+    metavar="ms|s|min",
+    help="The unit of a table's bare numbers.  [default: its header's]",
 )
 
 

@@ -43,13 +43,13 @@ def estimate(timings: Timings, suite: Suite) -> Estimates:
     tests = pd.RangeIndex(len(suite.tests))
     files = pd.Series([test.file for test in suite.tests], dtype="str")
     usual = average.usual_times(samples)
-    ms = _with_typical_times(usual.reindex(tests), files)
+    ms = _with_typical_times(usual.reindex(tests).astype(float), files)
     known = tests.isin(samples["test"][~samples["guessed"]])
     _warn_of_other_spellings(timings, suite, len(usual))
     return Estimates(
         ms=ms,
         known=known,
-        unsteadiness=average.deviations(samples, ms).reindex(tests, fill_value=0.0).to_numpy(),
+        unsteadiness=average.deviations(samples, ms).reindex(tests, fill_value=0).to_numpy(float),
         setup=_setup(samples, files),
         runs=samples["runs"].nunique(),
         samples=samples,

@@ -20,7 +20,9 @@ def samples_of(timings: Timings, suite: Suite) -> pd.DataFrame:
     guessed       whether it is a sample of another test, that this one seems to have replaced
     """
     rows = timings.observations.join(timings.ages)
-    rows["seconds"] = rows["seconds"].mask(rows["seconds"].isna() & (rows["status"] == "skipped"), 0)
+    rows["seconds"] = rows["seconds"].mask(
+        rows["seconds"].isna() & (rows["status"] == "skipped"), 0
+    )
     rows = rows[rows["seconds"].notna()]
     spellings = rows.groupby(["test", "file"])
     links = _links(spellings["runs"].min().reset_index(), suite)
@@ -55,7 +57,7 @@ def _links(reported: pd.DataFrame, suite: Suite) -> pd.DataFrame:
         for spelling, name in enumerate(names)
         for test in found.get(name, ())
     ]
-    types = {"spelling": int, "test": int, "among": int, "part": "str", "guessed": bool}
+    types = {"spelling": int, "test": int, "among": int, "part": str, "guessed": bool}
     return pd.DataFrame(links, columns=list(types)).astype(types)
 
 

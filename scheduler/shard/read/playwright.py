@@ -9,9 +9,12 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from scheduler import limits
-from scheduler.shard.read.observation import Observation, add_up, checked_seconds, status_of, total
+from scheduler.shard.read.observation import NotTimingsError, Observation, add_up, checked_seconds, status_of, total
 from scheduler.shard.suite import playwright_id
 from scheduler.shard.timings import Status
+
+BOOKKEEPING = 0.05
+"""Seconds between two tests that are the runner's own doing."""
 
 
 class Test(NamedTuple):
@@ -27,6 +30,8 @@ def recognises(report: Any) -> bool:
 
 def read(report: Any) -> list[Observation]:
     tests = [test for suite in report["suites"] for test in _tests(suite, suite["file"], [])]
+    if tests and not any(test.results for test in tests):
+        raise NotTimingsError("This lists tests but has no times. Give the report of a run.")
     setups = _setups(tests)
     return add_up(
         Observation(
@@ -65,8 +70,8 @@ def _setups(tests: list[Test]) -> dict[tuple[str, str], float]:
     )
     gaps: dict[tuple[str, str], dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for (worker, start, seconds, unit), (next_worker, next_start, *_) in pairwise(attempts):
-        if worker == next_worker:
-            gaps[unit][worker] += max(0.0, next_start - start - seconds)
+        if worker == next_worker and (gap := next_start - start - seconds) > BOOKKEEPING:
+            gaps[unit][worker] += gap
     return {unit: mean(by_worker.values()) for unit, by_worker in gaps.items()}
 
 

@@ -37,7 +37,7 @@ def read_timings(
     if unit is not None and unit not in SECONDS_IN:
         raise InputError(f"{unit!r} is not a unit of time. Use ms, s, min or h.")
     rows = _read_all(paths, columns or {}, SECONDS_IN[unit] if unit else None)
-    ran = rows[rows["status"] <= Status.FAILED.value]
+    ran = rows[rows["status"] != Status.SKIPPED.value]
     with Faults() as faults:
         for source, timed in ran.groupby("source")["seconds"].count().items():
             if not timed:
@@ -74,7 +74,7 @@ def _read_all(paths: Paths, columns: Mapping[str, str], unit: float | None) -> p
                     source = str(path)
                     reported += [(source, *observation) for observation in found]
     rows = pd.DataFrame(reported, columns=["source", *Observation._fields])
-    rows = rows.assign(run="", date=pd.NaT, file="")[list(COLUMNS)].astype(COLUMNS)
+    rows = rows.assign(run="", date=None, file="")[list(COLUMNS)].astype(COLUMNS)
     return pd.concat([rows, *frames], ignore_index=True)
 
 
