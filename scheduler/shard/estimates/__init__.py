@@ -25,7 +25,7 @@ class Estimates:
     ms: NDArray[np.int64]
     known: NDArray[np.bool_]
     """False where `ms` is a guess from other tests."""
-    unsteadiness: NDArray[np.float64]
+    unsteadiness: NDArray[np.floating]
     """How far from `ms` the test's past times lie, on average."""
     setup: Mapping[str, int]
     """What reports showed each file to take beyond its tests. A whole file's `ms` includes it."""

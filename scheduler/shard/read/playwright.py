@@ -9,7 +9,14 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from scheduler import limits
-from scheduler.shard.read.observation import NotTimingsError, Observation, add_up, checked_seconds, status_of, total
+from scheduler.shard.read.observation import (
+    NotTimingsError,
+    Observation,
+    add_up,
+    checked_seconds,
+    status_of,
+    total,
+)
 from scheduler.shard.suite import playwright_id
 from scheduler.shard.timings import Status
 
