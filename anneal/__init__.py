@@ -1,24 +1,9 @@
-"""Optimisers for problems with a loss and no gradient."""
+"""Optimisers for problems with a loss and no gradient.
 
-from anneal.annealing import solve
-from anneal.core import metropolis
-from anneal.core.assignment import Assignment
-from anneal.core.cooling import geometric, linear
-from anneal.core.problem import Problem
-from anneal.parallel import restarts
-from anneal.result import Interrupted, Result, Sample
+`__init__.pyi` lists the names. Each loads on first use, so NumPy and matplotlib cost nothing to
+a program that does not need them.
+"""
 
-COMPILED = not metropolis.__file__.endswith(".py")
+import lazy_loader
 
-__all__ = [
-    "COMPILED",
-    "Assignment",
-    "Interrupted",
-    "Problem",
-    "Result",
-    "Sample",
-    "geometric",
-    "linear",
-    "restarts",
-    "solve",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

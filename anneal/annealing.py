@@ -1,14 +1,12 @@
 """Simulated annealing of a `Problem`."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from math import inf, isnan
 from typing import Any, Generic, TypeVar, Unpack
 
 from librt.random import Random
 
-from anneal.core import calibration
-from anneal.core.cooling import Cooling
+from anneal.core import calibration, metropolis
 from anneal.core.metropolis import Metropolis
 from anneal.core.problem import Problem
 from anneal.result import Result, Sample, Stop
@@ -17,9 +15,10 @@ from anneal.watch import Watch, WatchOptions
 
 X = TypeVar("X")
 
+COMPILED = not metropolis.__file__.endswith(".py")
+
 STEPS = 20_000
 TRIALS = 200
-TEMPERATURES = 1000
 NEVER = 2**62
 
 
@@ -45,10 +44,7 @@ def settings(options: Mapping[str, Any], steps: int) -> tuple[Schedule, Watch]:
     """Checks the options and sorts them. `steps` is the budget if they give none."""
     watching = {key: value for key, value in options.items() if key in WatchOptions.__annotations__}
     cooling = {key: value for key, value in options.items() if key not in watching}
-    watch = Watch(**watching)
-    if watch.steps is None and watch.seconds is None:
-        watch = replace(watch, steps=steps)
-    return Schedule(**cooling), watch
+    return Schedule(**cooling), Watch(**watching).or_steps(steps)
 
 
 class Annealing(Generic[X]):
@@ -64,15 +60,23 @@ class Annealing(Generic[X]):
         self._patience = int(schedule.reheat_after or NEVER)
         goal = max(problem.bound(), watch.target)
         self._metropolis = Metropolis(problem, self._rng, goal, self._patience)
-        self._cooling = self._fitted_cooling()
-        fits_end = schedule.T_end is None and schedule.alpha is None and schedule.T0 != 0
-        self._refits = [0.75, 0.5, 0.25, 0.0] if fits_end else []
+        self._cooling = schedule.start(min(int(watch.steps or NEVER), self._patience))
+        self._fits_T0 = schedule.T0 is None
+        self._fits_T_end = schedule.T_end is None and schedule.alpha is None and schedule.T0 != 0
+        # The size of the moves that matter at the end shows only on the way there.
+        self._refits = [0.75, 0.5, 0.25, 0.05]
+        self._fit()
 
     def advance(self, steps: int) -> Stop | None:
         if steps:
-            self._refit(self._metropolis.step)
+            self._keep_pace(self._metropolis.step)
             self._metropolis.walk(steps, self._cooling)
         return "bound" if self._metropolis.best <= self._problem.bound() else None
+
+    def steps(self) -> Iterator[float]:
+        """Spends the budget one step at a time, and yields each step's temperature."""
+        while self._watch.done(self._metropolis.step) < 1 and not self.advance(1):
+            yield self._cooling.temperature
 
     def sample(self) -> Sample:
         walk = self._metropolis
@@ -84,34 +88,31 @@ class Annealing(Generic[X]):
     def evaluations(self) -> int:
         return self._metropolis.step
 
-    def _fitted_cooling(self) -> Cooling:
-        schedule = self._schedule
-        T0 = schedule.T0
-        if T0 is None:
-            uphill = self._uphill(1.0) or [1.0]
-            T0 = calibration.temperature_accepting(schedule.acceptance, uphill)
-            T0 = max(T0, schedule.T_end or 0.0)
-        T_end = T0 / 10 if schedule.T_end is None else schedule.T_end
-        span = min(int(self._watch.steps or NEVER), self._patience)
-        hold = 1 if schedule.alpha else min(span // TEMPERATURES + 1, 100)
-        hold = int(schedule.moves_per_temperature or hold)
-        return Cooling(float(T0), float(T_end), schedule.cooling, schedule.alpha, span, hold)
-
-    def _refit(self, step: int) -> None:
-        """Aims the cooling anew, since the pace and the size of the moves show only on the way."""
-        cooling, done = self._cooling, self._watch.done(step)
+    def _keep_pace(self, step: int) -> None:
+        done = self._watch.done(step)
         if self._watch.seconds is not None and step:
-            cooling.span = min(int(step / done) + 1, self._patience)
+            self._cooling.span = min(int(step / done) + 1, self._patience)
         if self._refits and done >= self._refits[-1]:
             self._refits.pop()
-            if uphill := self._uphill(cooling.temperature):
-                cooling.T_end = min(cooling.T_end, calibration.freezing_point(uphill))
+            self._fit()
+
+    def _fit(self) -> None:
+        """Sets the temperatures that the caller left open, unless the loss is flat around here."""
+        cooling = self._cooling
+        uphill = self._uphill(cooling.temperature) if self._fits_T0 or self._fits_T_end else []
+        if uphill and self._fits_T0:
+            T0 = calibration.temperature_accepting(self._schedule.acceptance, uphill)
+            cooling.T0 = cooling.temperature = max(T0, self._schedule.T_end or 0.0)
+            cooling.T_end = T0 / 10 if self._fits_T_end else cooling.T_end
+            self._fits_T0 = False
+        if uphill and self._fits_T_end:
+            cooling.T_end = min(cooling.T_end, calibration.freezing_point(uphill))
 
     def _uphill(self, temperature: float) -> list[float]:
         """The sizes of some uphill moves from the current state, at a small cost to the budget."""
         walk, watch = self._metropolis, self._watch
-        trials = min(TRIALS, max(10, (watch.steps or inf) / 40))
-        limit = watch.done(walk.step) + 0.025
+        trials = min(TRIALS, max(10, (watch.steps or inf) / 50))
+        limit = watch.done(walk.step) + 0.02
         changes: list[float] = []
         while len(changes) < trials and watch.done(walk.step) < limit and walk.best > walk.goal:
             changes.append(calibration.trial(self._problem, self._rng, temperature))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import TypedDict
 
-from anneal.core.cooling import Curve, geometric
+from anneal.core.cooling import Cooling, Curve, geometric
 
 
 class ScheduleOptions(TypedDict, total=False):
@@ -48,3 +48,11 @@ class Schedule:
             raise ValueError("alpha sets the cooling by itself: give it without T_end and cooling")
         if self.T_end == 0 and self.T0 != 0 and self.cooling is geometric:
             raise ValueError("geometric cooling never reaches T_end=0: use cooling=anneal.linear")
+
+    def start(self, span: int) -> Cooling:
+        """Cooling over `span` moves, with a guess for each temperature that is yet to be fitted."""
+        T0 = (self.T_end or 1.0) if self.T0 is None else self.T0
+        T_end = T0 / 10 if self.T_end is None else self.T_end
+        # A point on the curve costs several moves of a compiled problem, and 1,000 make it smooth.
+        hold = self.moves_per_temperature or (1 if self.alpha else min(span // 1000 + 1, 100))
+        return Cooling(float(T0), float(T_end), self.cooling, self.alpha, span, int(hold))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf, isnan
 from time import perf_counter
 from typing import Protocol, TypedDict, TypeVar
@@ -57,6 +57,14 @@ class Watch:
             raise ValueError(f"seconds must be more than 0, not {self.seconds}")
         if isnan(self.target):
             raise ValueError("target must be a number, not nan")
+
+    def or_steps(self, steps: int) -> "Watch":
+        """With this budget, unless it has one."""
+        return replace(self, steps=steps) if self.steps is None and self.seconds is None else self
+
+    def part(self, share: float) -> "Watch":
+        """A share of the budget, from now on."""
+        return Watch(self.steps and int(self.steps * share), self.seconds and self.seconds * share)
 
     def run(self, search: Search[X]) -> Result[X]:
         samples = [search.sample()]
