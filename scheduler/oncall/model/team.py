@@ -80,5 +80,7 @@ class Team:
     history: Schedule = field(default_factory=Schedule)
     """The slots from the history's first up to the period. Holders may have left the team."""
     holidays: frozenset[date] = frozenset()
+    ignore: frozenset[str] = frozenset()
+    """People who appear in the team's files but are not in it."""
     files: tuple[Path, ...] = field(default=(), compare=False)
     """Every file that was read, so that no output replaces one."""

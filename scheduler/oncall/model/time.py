@@ -49,3 +49,10 @@ def merged(spans: Iterable[Span]) -> tuple[Span, ...]:
         elif span.start < span.end:
             joined.append(span)
     return tuple(joined)
+
+
+def in_utc(moment: date, zone: tzinfo) -> datetime:
+    """A date is its midnight, and a time with no zone of its own is in this one."""
+    if not isinstance(moment, datetime):
+        return midnight(moment, zone)
+    return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)

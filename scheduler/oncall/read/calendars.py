@@ -1,0 +1,149 @@
+"""The events of an ICS file, with their repeats written out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date, datetime, time, tzinfo
+from pathlib import Path
+from typing import Any
+
+import icalendar
+import recurring_ical_events
+from icalendar.timezone import tzp
+
+from scheduler import limits
+from scheduler.errors import Faults, InputError, Place
+from scheduler.files import read_text
+from scheduler.oncall.model import Span
+from scheduler.oncall.model.time import DAY, in_utc
+
+from . import quirks
+from .names import Names
+
+EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]++@[\w-]+(?:\.[\w-]+)+")
+BEGIN_EVENT = re.compile(r"(?i)BEGIN:VEVENT\s*")
+
+Listed = tuple[Any, Place]
+
+
+@dataclass(frozen=True)
+class Event:
+    """One occurrence. `end` is not part of it; an all-day event has dates."""
+
+    start: date | datetime
+    end: date | datetime
+    title: str
+    emails: frozenset[str]
+    free: bool
+    place: Place
+
+    @property
+    def all_day(self) -> bool:
+        return not isinstance(self.start, datetime)
+
+    @property
+    def is_time_off(self) -> bool:
+        """Calendars mark all-day events free by default, so there the mark means nothing."""
+        return self.all_day or not self.free
+
+    def span(self, zone: tzinfo) -> Span:
+        return Span(in_utc(self.start, zone), in_utc(self.end, zone))
+
+    def owner(self, names: Names) -> str | None:
+        meant = sorted(names.meant_by(self.title, self.emails))
+        if len(meant) > 1 and names.team.intersection(meant):
+            message = f"{self.title!r} could mean {' or '.join(meant)}. Name one person in it."
+            raise InputError(message, self.place)
+        return meant[0] if meant else None
+
+
+def read_events(path: Path, zone: tzinfo, first: date, last: date) -> list[Event]:
+    """Those that touch these days and are not cancelled. `zone` stands in for the calendar's."""
+    text = read_text(path)
+    lines = enumerate(text.splitlines(), start=1)
+    places = (Place(path, number) for number, line in lines if BEGIN_EVENT.fullmatch(line))
+    events: list[Event] = []
+    repeats = 0.0
+    with Faults() as faults:
+        for calendar in _parse(text, path):
+            home = quirks.home_zone(calendar) or zone
+            listed = [(event, next(places, Place(path))) for event in calendar.walk("VEVENT")]
+            for series in _series(listed):
+                place = series[0][1]
+                with faults.at(place), _understanding():
+                    repeats += sum(quirks.repeats(event, last) for event, _ in series)
+                    if repeats <= limits.RECURRENCES.most:
+                        events += _occurrences(series, calendar, home, first, last)
+                limits.RECURRENCES.check(repeats, place)
+    return events
+
+
+def _parse(text: str, path: Path) -> list[Any]:
+    tzp.use_zoneinfo()  # Forgets earlier files' own zones, which may share a name.
+    try:
+        calendars = icalendar.Calendar.from_ical(text.encode(), multiple=True)
+    except Exception:  # Its parsers of single values raise errors of many kinds.
+        calendars = []
+    if not calendars or not text.rstrip().upper().endswith("END:VCALENDAR"):
+        raise InputError("This is not a whole ICS calendar. Export it again.", Place(path))
+    return list(calendars)
+
+
+@contextmanager
+def _understanding() -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
+        message = "This event's start, end or repeats cannot be read. Correct or delete it."
+        raise InputError(message) from error
+
+
+def _series(listed: Sequence[Listed]) -> Iterator[list[Listed]]:
+    """Each event with its changed instances. Some feeds give unrelated events one UID."""
+    by_uid: dict[str, list[Listed]] = defaultdict(list)
+    for event, place in listed:
+        by_uid[str(event.get("UID") or id(event))].append((event, place))
+    for group in by_uid.values():
+        changed = [one for one in group if "RECURRENCE-ID" in one[0]]
+        parents = [one for one in group if "RECURRENCE-ID" not in one[0]]
+        yield from ([parent, *changed] for parent in parents) if parents else [changed]
+
+
+def _occurrences(
+    series: Sequence[Listed], source: Any, home: tzinfo, first: date, last: date
+) -> Iterator[Event]:
+    calendar = icalendar.Calendar()
+    calendar.update(source)
+    doubts = {}
+    for event, place in series:
+        event["X-LINE"] = str(place.line)
+        doubts[event["X-LINE"]] = place, quirks.mend(event, home)
+        calendar.add_component(event)
+    for found in recurring_ical_events.of(calendar).between(first, last + DAY):
+        place, doubt = doubts[found["X-LINE"]]
+        if str(found.get("STATUS")).upper() != "CANCELLED":
+            if doubt:
+                raise InputError(doubt, place)
+            yield _event(found, place)
+
+
+def _event(found: Any, place: Place) -> Event:
+    start, end = found["DTSTART"].dt, found["DTEND"].dt
+    midnights = isinstance(start, datetime) and start.time() == end.time() == time()
+    if midnights and _marked(found, "X-MICROSOFT-CDO-ALLDAYEVENT", "TRUE"):
+        start, end = start.date(), end.date()
+    title = " ".join(str(found.get("SUMMARY", "")).split())
+    addresses = " ".join([title, str(found.get("ATTENDEE", "")), str(found.get("ORGANIZER", ""))])
+    free = _marked(found, "TRANSP", "TRANSPARENT") or _marked(
+        found, "X-MICROSOFT-CDO-BUSYSTATUS", "FREE"
+    )
+    emails = frozenset(email.strip("'") for email in EMAIL.findall(addresses))
+    return Event(start, end, title, emails, free, place)
+
+
+def _marked(event: Any, key: str, value: str) -> bool:
+    return str(event.get(key)).upper() == value

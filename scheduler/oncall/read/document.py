@@ -1,0 +1,155 @@
+"""A team file as a tree of text in which every value knows its place."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import YAMLError
+
+from scheduler import limits
+from scheduler.errors import InputError, Place
+from scheduler.files import read_text
+
+NULLS = {"", "~", "null"}
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """Scalars stay text, so that `NO` is Norway and `007` a name. A blank value is None."""
+
+    value: "str | list[Node] | dict[str, Node] | None"
+    place: Place
+
+    @classmethod
+    def of(cls, value: object, name: str, depth: int = 0) -> "Node":
+        """Python's values as if they had been typed. A place is a path: `team.people[2]`."""
+        place = Place(name)
+        limits.NESTING.check(depth, place)
+        match value:
+            case Mapping():
+                keyed = {str(k): cls.of(v, f"{name}.{k}", depth + 1) for k, v in value.items()}
+                return cls(keyed, place)
+            case list() | tuple() | set() | frozenset():
+                listed = [cls.of(v, f"{name}[{n}]", depth + 1) for n, v in enumerate(value)]
+                return cls(listed, place)
+            case timedelta():
+                return cls(f"{value.total_seconds():.0f}s", place)
+        return cls(None if value is None else str(value), place)
+
+    def __getitem__(self, key: str | int) -> "Node":
+        """The value under a key or at a position; if there is none, a blank in this place."""
+        if isinstance(self.value, dict) and key in self.value:
+            return self.value[str(key)]
+        if isinstance(key, int) and key < len(items := self.items()):
+            return items[key]
+        return Node(None, self.place)
+
+    def __str__(self) -> str:
+        match self.value:
+            case dict(keyed):
+                return "{" + ", ".join(f"{key}: {node}" for key, node in keyed.items()) + "}"
+            case list(listed):
+                return "[" + ", ".join(map(str, listed)) + "]"
+        return self.value or ""
+
+    def items(self) -> "list[Node]":
+        """Wherever a list is expected, one value will do."""
+        if isinstance(self.value, list):
+            return self.value
+        return [] if self.value is None else [self]
+
+    def plain(self) -> Any:
+        match self.value:
+            case dict(keyed):
+                return {key: node.plain() for key, node in keyed.items() if node.value is not None}
+            case list(listed):
+                return [node.plain() for node in listed]
+        return self.value
+
+
+def read_document(path: Path) -> Node:
+    text = read_text(path, limits.TEAM_FILE_BYTES)
+    try:
+        # The C parser refuses an unquoted time of day inside braces.
+        documents = _Composer(YAML(typ="safe", pure=True).parse(text), path).documents()
+    except (YAMLError, AssertionError) as error:  # It asserts on an unknown %YAML version.
+        raise _syntax_error(error, path) from None
+    if len(documents) > 1:
+        message = "A second YAML document starts here. Keep one team in a file."
+        raise InputError(message, documents[1].place)
+    return documents[0] if documents else Node(None, Place(path))
+
+
+def _syntax_error(error: Exception, path: Path) -> InputError:
+    mark, opened = getattr(error, "problem_mark", None), getattr(error, "context_mark", None)
+    problem = getattr(error, "problem", None) or str(error).partition("\n")[0]
+    since = f" from line {opened.line + 1} on" if opened else ""
+    return InputError(
+        f"This is not YAML: {problem}. Check the brackets, quotes and indentation{since}; "
+        "indent with spaces, not tabs.",
+        Place(path, mark.line + 1 if mark else None),
+    )
+
+
+class _Composer:
+    """Builds nodes from the parser's events, and so meets a limit before the cost is paid."""
+
+    def __init__(self, stream: Iterable[Any], path: Path) -> None:
+        self.stream, self.path = iter(stream), path
+        self.anchors: dict[str, tuple[Node, int]] = {}
+        self.size = 0
+
+    def documents(self) -> list[Node]:
+        starts = (event for event in self.stream if isinstance(event, events.NodeEvent))
+        return [node for start in starts if (node := self._node(start, 1)).value is not None]
+
+    def _node(self, event: Any, depth: int) -> Node:
+        place = Place(self.path, event.start_mark.line + 1)
+        limits.NESTING.check(depth, place)
+        if isinstance(event, events.AliasEvent):
+            return self._alias(event.anchor, place)
+        size_before = self.size
+        self._grow(1, place)
+        if isinstance(event, events.ScalarEvent):
+            node = Node(None if not event.style and event.value in NULLS else event.value, place)
+        elif isinstance(event, events.SequenceStartEvent):
+            node = Node(list(self._children(depth)), place)
+        else:
+            node = Node(_mapping(self._children(depth)), place)
+        if event.anchor:
+            self.anchors[event.anchor] = node, self.size - size_before
+        return node
+
+    def _children(self, depth: int) -> Iterator[Node]:
+        while not isinstance(event := next(self.stream), events.CollectionEndEvent):
+            yield self._node(event, depth + 1)
+
+    def _alias(self, anchor: str, place: Place) -> Node:
+        if anchor not in self.anchors:
+            raise InputError(f"No value above is marked &{anchor}. Add that mark.", place)
+        node, size = self.anchors[anchor]
+        self._grow(size, place)
+        return node
+
+    def _grow(self, values: int, place: Place) -> None:
+        self.size += values
+        limits.TEAM_FILE_VALUES.check(self.size, place)
+
+
+def _mapping(children: Iterator[Node]) -> dict[str, Node]:
+    own: dict[str, Node] = {}
+    inherited: dict[str, Node] = {}
+    for key, node in zip(children, children, strict=True):
+        name = str(key)
+        if name in own:
+            message = f"The key {name!r} is also on line {own[name].place.line}. Keep one."
+            raise InputError(message, key.place)
+        if name == "<<" and all(isinstance(base.value, dict) for base in node.items()):
+            for base in reversed(node.items()):
+                inherited.update(base.value)  # type: ignore[arg-type]
+        else:
+            own[name] = Node(node.value, key.place)
+    return inherited | own

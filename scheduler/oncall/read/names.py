@@ -1,0 +1,136 @@
+"""Finds people, tags, rotations and roles by what users call them, in any letter case."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Generic, TypeVar
+from unicodedata import normalize
+
+from scheduler.errors import Faults, InputError, Place, did_you_mean
+from scheduler.oncall.model import Person
+
+from .document import Node
+
+T = TypeVar("T")
+
+
+def folded(text: str) -> str:
+    return " ".join(normalize("NFKC", text).casefold().replace("’", "'").split())  # noqa: RUF001
+
+
+def pick(text: str, known: Collection[str], kind: str) -> str:
+    """The one of `known`, a list of rotations, roles or the like, that the text spells."""
+    for name in known:
+        if name == text or folded(name) == folded(text):
+            return name
+    advice = did_you_mean(text, known) or f" Write one of {', '.join(sorted(set(known)))}."
+    raise InputError(f"There is no {kind} called {text!r}.{advice}")
+
+
+class Phrases(Generic[T]):
+    """Finds phrases that stand as whole words in a title. `Ann Lee` is not also `Ann`."""
+
+    def __init__(self, meanings: Iterable[tuple[str, T]]) -> None:
+        self.meanings: dict[tuple[str, ...], set[T]] = defaultdict(set)
+        for phrase, meaning in meanings:
+            self.meanings[_words(phrase)].add(meaning)
+        self.longest = max(map(len, self.meanings), default=0)
+
+    def within(self, title: str) -> set[T]:
+        words, found, reach = _words(title), set(), 0
+        for start in range(len(words)):
+            for end in range(min(start + self.longest, len(words)), max(start, reach), -1):
+                if words[start:end] in self.meanings:
+                    found |= self.meanings[words[start:end]]
+                    reach = end
+                    break
+        return found
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", folded(text)))
+
+
+class Names:
+    """The team's directory. Those under `ignore` are known by the text that lists them."""
+
+    def __init__(self, people: Collection[Person], ignore: Iterable[str] = ()) -> None:
+        self.team = frozenset(person.name for person in people)
+        self.spellings = {name: name for name in ignore}
+        self.spellings |= {text: person.name for person in people for text in spellings(person)}
+        self.by_key = {folded(text): name for text, name in self.spellings.items()}
+        self.phrases = Phrases(self.spellings.items())
+        self.tags: dict[str, set[str]] = defaultdict(set)
+        for person in people:
+            for tag in person.tags:
+                self.tags[folded(tag)].add(person.name)
+
+    def get(self, text: str) -> str | None:
+        return self.spellings.get(text) or self.by_key.get(folded(text))
+
+    def member(self, text: str, otherwise: str = "") -> str:
+        name = self.get(text)
+        if name is None or name not in self.team:
+            raise InputError(f"{text!r} is not in the team.{self.hint(text)} {otherwise}".strip())
+        return name
+
+    def resolve(
+        self, texts: Iterable[tuple[str, Place]], advice: str, faults: Faults
+    ) -> dict[str, str]:
+        """The name that each text means. A stranger is one fault, where they first appear."""
+        found: dict[str, str] = {}
+        for text, place in texts:
+            if text not in found:
+                found[text] = text
+                with faults.at(place):
+                    found[text] = self.get(text) or self.member(text, advice)
+        return found
+
+    def hint(self, text: str) -> str:
+        return did_you_mean(
+            text, [key for key, name in self.spellings.items() if name in self.team]
+        )
+
+    def select(self, who: Node, faults: Faults) -> frozenset[str]:
+        """The people whom a list of names and tags means; everyone, if it is left out."""
+        if who.value is None:
+            return self.team
+        if not who.value:
+            faults.add("This list names nobody. Add a name or a tag, or remove it.", who.place)
+        chosen: set[str] = set()
+        for node in who.items():
+            text = str(node)
+            if (name := self.get(text)) and name in self.team:
+                chosen.add(name)
+            elif folded(text) in self.tags:
+                chosen |= self.tags[folded(text)]
+            else:
+                advice = did_you_mean(text, [*self.team, *self.tags]) or " Add it under people."
+                faults.add(f"{text!r} is neither a name nor a tag.{advice}", node.place)
+        return frozenset(chosen)
+
+    def meant_by(self, title: str, emails: Iterable[str]) -> set[str]:
+        """Whom a calendar's event could mean."""
+        named = self.phrases.within(title)
+        addressed = {name for email in emails if (name := self.get(email))}
+        # "Ada away", sent to the whole team, is Ada's.
+        return named if named and named <= addressed else named | addressed
+
+
+def spellings(person: Person) -> list[str]:
+    known_as = (person.name, *sorted(person.aliases), person.email, person.pagerduty_id)
+    return [text for text in known_as if text]
+
+
+def check_distinct(people: Iterable[Person], faults: Faults) -> None:
+    """No name, alias, address or tag may mean two things."""
+    owners: dict[str, Person] = {}
+    tagged: Mapping[str, Person] = {folded(tag): one for one in people for tag in one.tags}
+    for person in people:
+        for text in spellings(person):
+            other = owners.setdefault(folded(text), person)
+            if other is not person:
+                message = f"{text!r} already means {other.name} ({other.place}). Change one."
+                faults.add(message, person.place)
+            elif folded(text) in tagged:
+                faults.add(f"{text!r} is both a person and a tag. Rename the tag.", person.place)

@@ -1,0 +1,121 @@
+"""People, from the team file's list or from a table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from scheduler import limits
+from scheduler.dates import day_comes_first
+from scheduler.errors import Faults, Place, did_you_mean
+from scheduler.oncall.model import Days, Person, Span, merged, midnight
+from scheduler.oncall.model.time import DAY, dates, whole_days
+from scheduler.table import Table, read_table
+
+from .document import Node
+from .keys import PersonKeys, TeamKeys
+from .notices import warn
+from .public_holidays import Holidays, days_off, weekend
+
+COLUMNS = {key: [key] for key in PersonKeys.model_fields} | {
+    "name": ["name", "person", "full name", "employee", "user"],
+    "email": ["email", "email address"],
+    "aliases": ["aliases", "alias"],
+    "tags": ["tags", "tag"],
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A person as listed. Their days become spans once it is known how far history reaches."""
+
+    person: Person
+    keys: PersonKeys
+    holidays: tuple[Holidays, ...]
+
+    def resolve(self, absences: Iterable[Span], first: date, last: date) -> Person:
+        zone, years = self.person.zone, range(first.year, last.year + 1)
+        time_off = merged([*absences, *_dated(self.keys.away, zone)])
+        return replace(
+            self.person,
+            time_off=time_off,
+            away=merged([*time_off, *_weekly(self.keys.away, zone, first, last)]),
+            avoid=_spans(self.keys.avoid, zone, first, last),
+            prefer=_spans(self.keys.prefer, zone, first, last),
+            holidays=days_off(self.holidays, years),
+            weekend=weekend(self.holidays, years),
+        )
+
+
+def people_file(people: Node) -> str | None:
+    """The path, if `people` gives one and not a name."""
+    texts = [str(node) for node in people.items()]
+    tables = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
+    return texts[0] if len(texts) == 1 and texts[0].lower().endswith(tables) else None
+
+
+def read_people(listed: Node | Path, team: TeamKeys, faults: Faults) -> list[Entry]:
+    if isinstance(listed, Path):
+        table = read_table(listed, COLUMNS, ["name"], sheet="People")
+        nodes, place = _rows(table), Place(listed)
+        day_first = day_comes_first(cell for column in table.cells.values() for cell in column)
+    else:
+        nodes, place, day_first = [_named(node) for node in listed.items()], listed.place, None
+    limits.PEOPLE.check(len(nodes), place)
+    if not nodes:
+        faults.add("There is nobody in the team. List names under 'people'.", place)
+    forms = [(PersonKeys.read(node, faults, day_first), node) for node in nodes]
+    return [_entry(keys, node, team, faults) for keys, node in forms if keys]
+
+
+def _named(node: Node) -> Node:
+    return Node({"name": node}, node.place) if isinstance(node.value, str) else node
+
+
+def _rows(table: Table) -> list[Node]:
+    limits.PEOPLE.check(len(table), Place(table.path))
+    for heading in table.other_headings():
+        hint = did_you_mean(heading, [key for key in COLUMNS if key not in table])
+        place = Place(table.path, table.header_line)
+        warn(f"The column {heading!r} is not read.{hint}", place)
+    return [
+        Node(
+            {key: Node(table[key][row] or None, table.place(row, key)) for key in table.columns},
+            table.place(row, "name"),
+        )
+        for row in range(len(table))
+    ]
+
+
+def _entry(keys: PersonKeys, node: Node, team: TeamKeys, faults: Faults) -> Entry:
+    if keys.joins and keys.leaves and keys.leaves < keys.joins:
+        message = f"{keys.name} leaves on {keys.leaves} but joins on {keys.joins}. Correct one."
+        faults.add(message, node["leaves"].place)
+    zone = keys.timezone or team.timezone
+    person = Person(
+        name=keys.name,
+        zone=zone,
+        email=keys.email,
+        pagerduty_id=keys.pagerduty_id,
+        aliases=frozenset(keys.aliases),
+        tags=frozenset(keys.tags),
+        share=keys.share,
+        joins=midnight(keys.joins, zone) if keys.joins else None,
+        leaves=midnight(keys.leaves + DAY, zone) if keys.leaves else None,
+        place=node.place,
+    )
+    return Entry(person, keys, team.holidays if keys.holidays is None else keys.holidays)
+
+
+def _spans(days: Days, zone: ZoneInfo, first: date, last: date) -> tuple[Span, ...]:
+    return merged([*_dated(days, zone), *_weekly(days, zone, first, last)])
+
+
+def _dated(days: Days, zone: ZoneInfo) -> list[Span]:
+    return [whole_days(first, last, zone) for first, last in days.ranges]
+
+
+def _weekly(days: Days, zone: ZoneInfo, first: date, last: date) -> list[Span]:
+    candidates = dates(first, last) if days.weekdays else []
+    return [whole_days(day, day, zone) for day in candidates if day.weekday() in days.weekdays]

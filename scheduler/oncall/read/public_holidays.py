@@ -1,0 +1,75 @@
+"""Public holidays and weekends, by country and region."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+
+from scheduler.errors import InputError, did_you_mean
+from scheduler.oncall.model.time import dates
+
+from .notices import warn
+from .values import parse_days
+
+SATURDAY_AND_SUNDAY = frozenset({5, 6})
+
+
+@dataclass(frozen=True)
+class Region:
+    country: str
+    part: str | None = None
+
+
+Holidays = Region | frozenset[date]
+
+
+def parse_holidays(text: str) -> Holidays:
+    """A code such as `SG` or `GB-ENG`, or dates."""
+    if not text[:2].isalpha() or " 20" in text:
+        return frozenset(day for ends in parse_days(text).ranges for day in dates(*ends))
+
+    import holidays
+    from holidays.registry import COUNTRIES
+
+    country, _, part = text.replace("_", "-").partition("-")
+    codes = {name.casefold(): names[1] for names in COUNTRIES.values() for name in names}
+    code = codes.get(country.casefold().replace(" ", ""))
+    if code is None:
+        named = [names[0] for names in COUNTRIES.values()]
+        advice = did_you_mean(country, named) or " Write an ISO code, such as US, DE-BY or GB-ENG."
+        raise InputError(f"{country!r} is not a country whose holidays Evenly knows.{advice}")
+    if not part:
+        if code == "GB":
+            warn(f"{text} has only the holidays that all four nations share. {_regions(code)}")
+        return Region(code)
+    calendar = holidays.country_holidays(code)
+    for name in (*calendar.subdivisions, *calendar.subdivisions_aliases):
+        if name.casefold() == part.casefold():
+            return Region(code, name)
+    raise InputError(f"{part!r} is not a region of {code}. {_regions(code)}")
+
+
+def days_off(listed: Iterable[Holidays], years: range) -> frozenset[date]:
+    parts = (_lookup(one, years)[0] if isinstance(one, Region) else one for one in listed)
+    return frozenset[date]().union(*parts)
+
+
+def weekend(listed: Iterable[Holidays], years: range) -> frozenset[int]:
+    """That of the first country listed."""
+    regions = [one for one in listed if isinstance(one, Region)]
+    return _lookup(regions[0], years)[1] if regions else SATURDAY_AND_SUNDAY
+
+
+@cache
+def _lookup(region: Region, years: range) -> tuple[frozenset[date], frozenset[int]]:
+    import holidays
+
+    calendar = holidays.country_holidays(region.country, subdiv=region.part, years=years)
+    return frozenset(calendar), frozenset(calendar.weekend)
+
+
+def _regions(code: str) -> str:
+    import holidays
+
+    regions = [f"{code}-{part}" for part in holidays.country_holidays(code).subdivisions]
+    return f"Write one of {', '.join(regions)}." if regions else f"Write {code} alone."

@@ -1,0 +1,122 @@
+"""What real calendars write that the ICS libraries would misread in silence."""
+
+import math
+import re
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from icalendar.timezone import tzp
+
+from scheduler.oncall.model.time import DAY, in_utc
+
+SECONDS_BETWEEN = {
+    "SECONDLY": 1,
+    "MINUTELY": 60,
+    "HOURLY": 3600,
+    "DAILY": 86400,
+    "WEEKLY": 7 * 86400,
+    "MONTHLY": 28 * 86400,
+    "YEARLY": 365 * 86400,
+}
+DISPLAY_NAME = re.compile(r"\((?:UTC|GMT)(?:([-+])(\d\d)[:.](\d\d))?\) *(.*)")
+
+
+def home_zone(calendar: Any) -> tzinfo | None:
+    named = [calendar.get("X-WR-TIMEZONE"), *(z.get("TZID") for z in calendar.walk("VTIMEZONE"))]
+    return next(filter(None, (tzp.timezone(str(name)) for name in named if name)), None)
+
+
+def mend(event: Any, home: tzinfo) -> str | None:
+    """Mends the event in place. If it cannot be trusted even so, says why."""
+    unknown = [name for value, params in _moments(event) if (name := _mend_zone(value, params))]
+    start = event["DTSTART"].dt
+    end = event["DTEND"].dt if "DTEND" in event else None
+    if not isinstance(start, datetime):
+        _mend_until(event, home)
+        if end == start:
+            event["DTEND"].dt = start + DAY
+    elif end is None and "DURATION" not in event:
+        event.add("DTEND", datetime.combine(start.date() + DAY, time(), start.tzinfo))
+    if unknown:
+        return f"The time zone {unknown[0]!r} is unknown. Make it a name like Europe/London."
+    if end and in_utc(end, home) < in_utc(start, home):
+        return f"This event ends at {end}, before it starts. Correct it."
+    return None
+
+
+def repeats(event: Any, last: date) -> float:
+    """About how many starts lie between the event's first and `last`, without listing them."""
+    total = 0.0
+    for rule in _each(event.get("RRULE")):
+        until = min(in_utc(moment, UTC) for moment in (last, *rule.get("UNTIL", ())))
+        interval = rule.get("INTERVAL", [1])[0]
+        if interval < 1:
+            raise ValueError(interval)
+        step = SECONDS_BETWEEN[rule["FREQ"][0]]
+        steps = (
+            1
+            + max(until - in_utc(event["DTSTART"].dt, UTC), timedelta()).total_seconds()
+            / step
+            / interval
+        )
+        finer = ["BYHOUR", "BYMINUTE", "BYSECOND"] + ["BYDAY", "BYMONTHDAY"] * (step > 86400)
+        starts = steps * math.prod(len(rule.get(part, [0])) for part in finer)
+        total += min([starts, *(count for count in rule.get("COUNT", ()) if count > 0)])
+    return total
+
+
+def _each(value: Any) -> list[Any]:
+    """A property comes as a list only when it is repeated."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _moments(event: Any) -> Iterator[tuple[Any, Any]]:
+    for key in ("DTSTART", "DTEND", "RECURRENCE-ID", "EXDATE", "RDATE"):
+        for held in _each(event.get(key)):
+            for value in held.dts if key.endswith("DATE") else [held]:
+                yield value, held.params
+
+
+def _mend_zone(value: Any, params: Any) -> str | None:
+    """Gives the name of a zone that stays unknown."""
+    if not isinstance(value.dt, datetime) or "TZID" not in params:
+        return None
+    name = str(params["TZID"])
+    if params.get("VALUE") == "DATE":  # A date has no zone, whatever the file says.
+        value.dt = value.dt.date()
+    elif value.dt.tzinfo is None:
+        if not (zone := _displayed_zone(name)):
+            return name
+        value.dt = value.dt.replace(tzinfo=tzp.timezone(zone))
+    return None
+
+
+@cache
+def _displayed_zone(label: str) -> str | None:
+    """Reads Outlook's `(UTC+10:00) Canberra, Sydney` and `(UTC-05:00) Eastern Time (US...)`."""
+    if not (match := DISPLAY_NAME.fullmatch(label)):
+        return None
+    offset = timedelta(hours=int(match[2] or 0), minutes=int(match[3] or 0))
+    cities = [city.strip().replace(" ", "_") for city in match[4].split(",")]
+    candidates = [match[4].partition(" (")[0].replace(" Time", " Standard Time")]
+    candidates += sorted(z for z in available_timezones() if z.rpartition("/")[2] in cities)
+    for name in candidates:
+        if zone := tzp.timezone(name):
+            winter = min(
+                datetime(2025, month, 1, tzinfo=zone).utcoffset() or timedelta() for month in (1, 7)
+            )
+            if winter == (-offset if match[1] == "-" else offset):
+                return name
+    return None
+
+
+def _mend_until(event: Any, home: tzinfo) -> None:
+    """Exchange ends an all-day series at its last day's local midnight, written in UTC."""
+    for rule in _each(event.get("RRULE")):
+        for until in rule.get("UNTIL", ()):
+            if isinstance(until, datetime) and until.tzinfo:
+                meant_in_utc = until.time() in (time(), time(23, 59, 59))
+                rule["UNTIL"] = [(until if meant_in_utc else until.astimezone(home)).date()]
