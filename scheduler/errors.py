@@ -1,5 +1,6 @@
 """Bad input: where it is, what is wrong and what to do."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -80,6 +81,10 @@ class Faults:
             return
         if self.found:
             raise InputError(dict.fromkeys(self.found)) from None
+
+
+def warn(message: str, place: Place | None = None) -> None:
+    warnings.warn(str(Fault(message, place)), InputWarning, stacklevel=2)
 
 
 def did_you_mean(value: str, known: Iterable[str]) -> str:
