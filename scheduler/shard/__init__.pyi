@@ -1,4 +1,14 @@
 from .estimates import Estimates as Estimates
 from .estimates import estimate as estimate
+from .listing import read_tests as read_tests
+from .planfile import SavedPlan as SavedPlan
+from .planfile import read_plan as read_plan
 from .read import read_timings as read_timings
+from .runners import list_tests as list_tests
+from .running import run as run
+from .shares import Share as Share
+from .shares import pick as pick
+from .suite import Suite as Suite
 from .timings import Timings as Timings
+from .verification import Verdict as Verdict
+from .verification import verify as verify

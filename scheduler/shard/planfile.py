@@ -85,8 +85,9 @@ def _from_json(data: bytes, path: Path) -> SavedPlan:
     match saved:
         case {"format": int(number)} if number > FORMAT:
             raise InputError(f"A later Evenly wrote this plan (format {number}). Upgrade.")
-        case {"format": 1, "machines": int(machines), "tests": [*tests], "model": {**model}}:
-            plan = SavedPlan(machines, tuple(map(_row, tests)), model, _everywhere(saved))
+        case {"format": 1, "machines": int(machines), "tests": [*tests], "model": dict(model)}:
+            plan = SavedPlan(machines, tuple(map(_row, tests)), model, _texts(saved, "everywhere"))
+            _texts(model, "together")
         case _:
             raise InputError(f"This is not a plan. {REMAKE}")
     if saved.get("fingerprint") != plan.fingerprint:
@@ -102,28 +103,26 @@ def _row(entry: object) -> Row:
     raise InputError(f"{entry!r:.100} is not a test with its machine and seconds. {REMAKE}")
 
 
-def _everywhere(saved: Mapping[str, object]) -> tuple[str, ...]:
-    ids = saved.get("everywhere", [])
-    if not isinstance(ids, list) or not all(isinstance(id, str) for id in ids):
-        raise InputError(f"'everywhere' is not a list of tests. {REMAKE}")
-    return tuple(ids)
+def _texts(saved: Mapping[str, object], key: str) -> tuple[str, ...]:
+    texts = saved.get(key, [])
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        raise InputError(f"{key!r} is not a list of text. {REMAKE}")
+    return tuple(texts)
 
 
 def _from_table(data: bytes, path: Path) -> SavedPlan:
     from scheduler.table import read_table
 
     table = read_table(path, COLUMNS, needs=["test", "machine"], sheet="Plan", data=data)
-    machines = table.parse("machine", _machine)
-    seconds = table.seconds("seconds") if "seconds" in table else [0.0] * len(machines)
-    rows = tuple(map(Row, table["test"], machines, map(float, seconds)))
-    return SavedPlan(max(machines, default=1), rows, counted=False)
-
-
-def _machine(text: str) -> int:
-    whole = text.strip().removesuffix(".0")
-    if not whole.isdecimal() or len(whole) > 9:
-        raise InputError(f"{text!r} is not a machine. Number them from 1.")
-    return int(whole)
+    cells = zip(table["test"], table.numbers("machine"), table.seconds("seconds"), strict=True)
+    rows = []
+    with Faults() as faults:
+        for at, (test, machine, seconds) in enumerate(cells):
+            if test and machine and machine >= 1 and machine % 1 == 0:
+                rows.append(Row(test, int(machine), seconds or 0.0))
+            elif machine is not None or test.casefold() not in ("", "total"):
+                faults.add("Give a test and its machine, from 1.", table.place(at, "machine"))
+    return SavedPlan(max((row.machine for row in rows), default=1), tuple(rows), counted=False)
 
 
 def _check_rows(plan: SavedPlan, faults: Faults, place: Place) -> None:

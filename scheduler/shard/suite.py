@@ -7,7 +7,9 @@ An id's file is the part before `::`, or the whole id:
     the others   src/cart.test.js                                (they run whole files)
 """
 
-from collections.abc import Iterable
+import fnmatch
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,10 +46,14 @@ class Suite:
         limits.TESTS.check(len(self.tests))
 
     @classmethod
-    def of(cls, ids: Iterable[str], runner: str | None = None) -> "Suite":
+    def of(
+        cls, ids: Iterable[str], runner: str | None = None, files: Mapping[str, str] | None = None
+    ) -> "Suite":
         """The suite as far as bare ids show it: in name order, and with repeats dropped."""
         listed = tuple(dict.fromkeys(ids))
-        tests = sorted((_bare(id, runner) for id in listed), key=lambda test: (test.file, test.id))
+        files = files or {}
+        tests = [_bare(id, files.get(id) or file_of(id), runner) for id in listed]
+        tests.sort(key=lambda test: (test.file, test.id))
         return cls(tuple(tests), listed, runner)
 
     def run_order(self) -> list[str]:
@@ -69,8 +75,15 @@ def playwright_id(file: str, project: str, titles: Iterable[str]) -> str:
     return f"{file}::{TITLE_SEPARATOR.join(filter(None, path))}"
 
 
-def _bare(id: str, runner: str | None) -> Test:
-    file = file_of(id)
+def matching(pattern: str, tests: Iterable[Test]) -> list[bool]:
+    """Plain text is found anywhere in an id. With `*` or `?`, it spans an id, a file or an end."""
+    glob = pattern.replace("[", "[[]")  # Brackets are common in ids, so they stand for themselves.
+    globs = [glob, f"*/{glob}", f"*::{glob}"] if {"*", "?"} & set(glob) else [f"*{glob}*"]
+    match = re.compile("|".join(map(fnmatch.translate, globs))).match
+    return [bool(match(test.id) or match(test.file)) for test in tests]
+
+
+def _bare(id: str, file: str, runner: str | None) -> Test:
     # Playwright can select single tests too, but only its own listing shows the serial groups.
     part = id if runner in (None, "pytest") else file
     return Test(id, file, part, part)

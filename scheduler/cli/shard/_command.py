@@ -1,6 +1,8 @@
-"""Commands that end in `-- RUNNER ARGS...`."""
+"""What the commands that run in a pipeline share."""
 
 import click
+
+from reports import counted
 
 
 class RunnerCommand(click.Command):
@@ -14,3 +16,7 @@ class RunnerCommand(click.Command):
 
     def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
         return [*super().collect_usage_pieces(ctx), "[-- RUNNER ARGS...]"]
+
+
+def unknown_tests(count: int) -> str:
+    return f"Not in the plan: {counted(count, 'test')}, placed the same way by every machine."

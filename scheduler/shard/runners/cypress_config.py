@@ -46,7 +46,9 @@ def _configured(command: Command, project: Path, kind: str, key: str) -> list[st
         return None
     source = _source(command, project)
     sections = re.split(SECTION, source)
-    own = "".join(text for name, text in zip(sections[1::2], sections[2::2], strict=True) if name == kind)
+    own = "".join(
+        text for name, text in zip(sections[1::2], sections[2::2], strict=True) if name == kind
+    )
     literals = re.findall(rf"\b{key}{LITERAL}", own)
     mentions = len(re.findall(rf"\b{key}\b", sections[0] + own))
     if len(literals) == mentions == 1:

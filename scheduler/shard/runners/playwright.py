@@ -40,7 +40,8 @@ class Playwright:
         return Suite(tuple(tests.values()), tuple(tests), "playwright", workers, tuple(everywhere))
 
     def select(self, share: Sequence[str]) -> list[Command]:
-        wanted, lines = set(share), []
+        wanted = set(share)
+        lines: list[str] = []
         for part in self.parts.values():
             chosen = [entry for entry in part if entry.id in wanted]
             # Playwright tries every line on every test, so whole files get one line. That would
@@ -78,7 +79,9 @@ class Playwright:
 
 def _check(config: Json) -> None:
     if tuple(map(int, config["version"].split(".")[:2])) < OLDEST:
-        raise InputError(f"Playwright {config['version']} cannot select exactly. Use 1.58 or later.")
+        raise InputError(
+            f"Playwright {config['version']} cannot select exactly. Use 1.58 or later."
+        )
     if config["shard"]:
         raise InputError("Take `shard` out of Playwright's configuration: Evenly splits the tests.")
 

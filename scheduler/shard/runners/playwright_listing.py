@@ -50,7 +50,9 @@ def _walk(path: list[Json]) -> Iterator[Entry]:
         for test in spec["tests"]:
             position = spec["line"], spec["column"]
             serial = _serial_group(path, test["annotations"])
-            yield Entry(test["projectName"], path[0]["file"], spec["file"], position, titles, serial)
+            yield Entry(
+                test["projectName"], path[0]["file"], spec["file"], position, titles, serial
+            )
     for suite in path[-1].get("suites", []):
         yield from _walk([*path, suite])
 

@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+
+from scheduler import shard
+from scheduler.cli.groups import tell
+from scheduler.cli.output import PATH
+from scheduler.cli.shard._command import unknown_tests
+
+
+@click.command()
+@click.argument("plan", type=PATH)
+@click.argument("machine", type=int, metavar="I")
+@click.option(
+    "--tests",
+    required=True,
+    metavar="FILE|-",
+    help="The tests that exist now, one a line; - reads standard input.",
+)
+def pick(plan: Path, machine: int, tests: str) -> None:
+    """Print one machine's tests.
+
+    Of the tests that exist now, prints those of machine I (from 1), one a line. Most runners
+    take no tests to mean all, so pipe them to `xargs -r`.
+    """
+    share = shard.pick(plan, machine, shard.read_tests(tests))
+    if share.unknown:
+        tell(unknown_tests(share.unknown))
+    click.echo("".join(f"{test}\n" for test in share.tests), nl=False, color=True)

@@ -1,0 +1,58 @@
+import json
+from pathlib import Path
+
+import click
+
+from reports import counted, listed, visible
+from scheduler import shard
+from scheduler.cli.output import PATH, json_option
+
+
+@click.command()
+@click.argument("plan", type=PATH)
+@click.argument("reports", type=PATH, nargs=-1, required=True, metavar="REPORT...")
+@click.option(
+    "--tests",
+    metavar="FILE|-",
+    help="The tests that exist now, one a line; - reads standard input.  [default: the plan's]",
+)
+@json_option
+def verify(plan: Path, reports: tuple[Path, ...], tests: str | None, as_json: bool) -> None:
+    """Check that every test ran exactly once.
+
+    Each REPORT is a runner's report, or a folder of them. Exits 1 and names each test that did
+    not run, or that ran on two machines.
+    """
+    verdict = shard.verify(plan, reports, None if tests is None else shard.read_tests(tests))
+    if as_json:
+        click.echo(json.dumps(_figures(verdict), indent=2))
+    else:
+        click.echo("\n".join(map(visible, _lines(verdict))))
+    click.get_current_context().exit(0 if verdict.ok else 1)
+
+
+def _figures(verdict: "shard.Verdict") -> dict[str, object]:
+    return {
+        "ok": verdict.ok,
+        "tests": verdict.tests,
+        "reports": verdict.reports,
+        "missing": [{"test": row.test, "machine": row.machine} for row in verdict.missing],
+        "repeated": [
+            {"test": test, "reports": list(map(str, paths))}
+            for test, paths in verdict.repeated.items()
+        ],
+    }
+
+
+def _lines(verdict: "shard.Verdict") -> list[str]:
+    scope = f"{counted(verdict.tests, 'test')} in {counted(verdict.reports, 'report')}"
+    if verdict.ok:
+        return [f"Every test ran exactly once: {scope}."]
+    return [
+        *(f"Did not run: {row.test} (machine {row.machine})" for row in verdict.missing),
+        *(
+            f"Ran more than once: {test} (in {listed(map(str, paths))})"
+            for test, paths in verdict.repeated.items()
+        ),
+        f"Looked for {scope}: {len(verdict.missing):,} missing, {len(verdict.repeated):,} repeated.",
+    ]

@@ -1,0 +1,116 @@
+"""Lays a saved plan over the tests that exist now, so that each is on exactly one machine."""
+
+import hashlib
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from os import PathLike
+
+from scheduler.errors import InputError, InputWarning
+from scheduler.shard.planfile import Row, SavedPlan, read_plan
+from scheduler.shard.suite import Suite, Test, matching
+
+
+@dataclass(frozen=True)
+class Share:
+    """What one machine is to run."""
+
+    machine: int
+    plan: SavedPlan
+    """For all machines, with the tests that exist now."""
+    unknown: int
+    """How many of those the saved plan lacked."""
+
+    @property
+    def tests(self) -> list[str]:
+        return [row.test for row in self.plan.rows if row.machine == self.machine]
+
+
+def pick(
+    plan: SavedPlan | str | PathLike[str], machine: int, tests: Suite | Iterable[str]
+) -> Share:
+    """Of the tests that exist now, those of one machine. Machines count from 1."""
+    saved = plan if isinstance(plan, SavedPlan) else read_plan(plan)
+    suite = tests if isinstance(tests, Suite) else Suite.of(tests)
+    if machine < 1 or (machine > saved.machines and not may_be_for(machine, saved, suite)):
+        raise InputError(f"The plan has machines 1 to {saved.machines}, and no machine {machine}.")
+    planned = _planned(saved, suite.listed)
+    machines = _machines(saved, suite.tests, planned)
+    rows = [
+        Row(id, machines[id], planned[id].seconds if id in planned else 0.0)
+        for id in suite.run_order()
+    ]
+    rows.sort(key=lambda row: row.machine)
+    return Share(machine, replace(saved, rows=tuple(rows)), len(rows) - len(planned))
+
+
+def may_be_for(machines: int, plan: SavedPlan, suite: Suite) -> bool:
+    """A table does not show idle machines, but a plan has some only if it ran out of work."""
+    if plan.counted or machines <= plan.machines:
+        return machines == plan.machines
+    tie = {test.id: test.tie for test in suite.tests}
+    return len({tie.get(row.test, row.test) for row in plan.rows}) <= plan.machines
+
+
+def _planned(plan: SavedPlan, listed: Sequence[str]) -> dict[str, Row]:
+    """The plan's row for each listed test that it has, under any spelling."""
+    rows = {row.test: row for row in plan.rows}
+    planned = {id: rows[id] for id in listed if id in rows}
+    if len(planned) < len(listed) and len(planned) < len(rows):
+        from scheduler.shard.ids import match
+
+        for spelling, ids in sorted(match(rows, listed).items()):
+            for id in ids:
+                planned.setdefault(id, rows[spelling])
+    if 2 * len(planned) < min(len(listed), len(rows)):
+        message = (
+            f"The plan has only {len(planned):,} of the {len(listed):,} tests, so the shares will "
+            f"be uneven. It may spell them differently: {min(rows.keys() - planned)!r} against "
+            f"{min(set(listed) - planned.keys())!r}."
+        )
+        warnings.warn(message, InputWarning, stacklevel=1)
+    return planned
+
+
+def _machines(plan: SavedPlan, tests: Sequence[Test], planned: dict[str, Row]) -> dict[str, int]:
+    """A group follows its first planned test. One with none goes by a hash of its name."""
+    groups = dict(zip((test.id for test in tests), _groups(plan, tests), strict=True))
+    homes: dict[str, int] = {}
+    for id, group in groups.items():
+        if id in planned:
+            homes.setdefault(group, planned[id].machine)
+    return {id: homes.get(group) or _hashed(group, plan.machines) for id, group in groups.items()}
+
+
+def _groups(plan: SavedPlan, tests: Sequence[Test]) -> list[str]:
+    """For each test, a name that it shares with all that must run on the same machine."""
+    groups = [test.tie for test in tests]
+    if plan.model.get("split") == "never":
+        groups = _joined(groups, [test.file for test in tests])
+    for pattern in plan.model.get("together", ()):
+        groups = _joined(groups, [pattern if found else None for found in matching(pattern, tests)])
+    return groups
+
+
+def _joined(groups: list[str], keys: Sequence[str | None]) -> list[str]:
+    """Merges the groups of tests with the same key, by union-find. The least name stays."""
+    parent = {group: group for group in groups}
+
+    def root(group: str) -> str:
+        while parent[group] != group:
+            parent[group] = parent[parent[group]]
+            group = parent[group]
+        return group
+
+    first: dict[str, str] = {}
+    for group, key in zip(groups, keys, strict=True):
+        if key is not None:
+            least, other = sorted([root(group), root(first.setdefault(key, group))])
+            parent[other] = least
+    return [root(group) for group in groups]
+
+
+def _hashed(name: str, machines: int) -> int:
+    """Part of the plan's format: jobs with different releases of Evenly must agree on it."""
+    digest = hashlib.sha256(name.encode(errors="backslashreplace")).digest()
+    return int.from_bytes(digest[:8], "big") % machines + 1
