@@ -54,5 +54,5 @@ def _lines(verdict: "shard.Verdict") -> list[str]:
             f"Ran more than once: {test} (in {listed(map(str, paths))})"
             for test, paths in verdict.repeated.items()
         ),
-        f"Looked for {scope}: {len(verdict.missing):,} missing, {len(verdict.repeated):,} repeated.",
+        f"Of {scope}: {len(verdict.missing):,} missing, {len(verdict.repeated):,} repeated.",
     ]
