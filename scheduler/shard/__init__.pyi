@@ -1,5 +1,6 @@
 from .estimates import Estimates as Estimates
 from .estimates import estimate as estimate
+from .history import record as record
 from .listing import read_tests as read_tests
 from .planfile import SavedPlan as SavedPlan
 from .planfile import read_plan as read_plan

@@ -76,8 +76,9 @@ def _ages(runs: pd.DataFrame) -> pd.DataFrame:
     placed = runs[(runs["run"] != "") | runs["date"].notna()]
     names = placed["run"].to_dict()
     by_name = placed.loc[sorted(names, key=lambda row: _natural(names[row]))]
-    # A run with no date, among runs that have one, keeps the place that its name gives it.
-    dates = by_name["date"].ffill().bfill().sort_values(kind="stable")
+    # A run with no date keeps the place that its number gives it, or else comes before the rest.
+    dates = by_name["date"].ffill() if by_name["run"].str.isdecimal().all() else by_name["date"]
+    dates = dates.sort_values(kind="stable", na_position="first").bfill()
     ages = {"runs": range(len(dates))[::-1], "days": _days_before_newest(dates).fillna(0)}
     return pd.DataFrame(ages).reindex(runs.index, fill_value=0)
 

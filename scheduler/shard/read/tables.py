@@ -68,6 +68,8 @@ def observations(table: Table, unit: float | None) -> pd.DataFrame:
     in_a_run = (rows["run"] != "") | _is_pytest_csv(table)
     key = ["run", "test", "file"]
     retried = in_a_run & rows.duplicated(key, keep=False)
+    if (rows["run"] != "").any():  # Rows from before the table had runs are older than them all.
+        rows["run"] = rows["run"].mask((rows["run"] == "") & rows["date"].isna(), "0")
     if not retried.any():
         return rows
     attempts = rows[retried].sort_values("seconds").groupby(key)

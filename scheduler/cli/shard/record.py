@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import click
+
+import reports
+from scheduler import shard
+from scheduler.cli.output import PATH
+from scheduler.cli.shard._timings import timings_options
+
+
+@click.command()
+@click.argument("paths", metavar="REPORT...", type=PATH, nargs=-1, required=True)
+@click.option(
+    "--into", type=PATH, required=True, metavar="HISTORY", help="The history CSV, made if missing."
+)
+@click.option(
+    "--run",
+    metavar="ID",
+    help="Calls with the same id make up one run.  [default: the CI's pipeline id]",
+)
+@click.option(
+    "--keep",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Keep each test's last N runs.  [default: 30, or all if Evenly did not start the file]",
+)
+@timings_options
+def record(
+    paths: tuple[Path, ...],
+    into: Path,
+    run: str | None,
+    keep: int | None,
+    columns: dict[str, str],
+    unit: str | None,
+) -> None:
+    """Add one CI run's reports to a history."""
+    from scheduler.shard.ci import pipeline_id
+
+    done = shard.record(
+        paths, into, run=run or pipeline_id(), keep=keep, columns=columns, unit=unit
+    )
+    run = reports.visible(done.run)
+    if done.changed:
+        click.echo(f"Recorded {reports.counted(done.changed, 'test')} in {into} as run {run}.")
+    else:
+        click.echo(f"{into} already has {reports.counted(done.tests, 'test')} of run {run}.")
+    if done.trimmed:
+        click.echo(f"Dropped {reports.counted(done.trimmed, 'old row')}.")

@@ -1,0 +1,142 @@
+"""Adds CI runs to a history, which many processes may do at once."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from filelock import FileLock
+
+import reports
+from scheduler.errors import InputError, Place
+from scheduler.shard.history.ledger import Ledger
+from scheduler.shard.read import read_timings
+from scheduler.shard.read.sources import Paths
+from scheduler.shard.timings import Timings
+
+KEEP = 30
+
+
+@dataclass(frozen=True)
+class Recorded:
+    """`changed` counts the tests that the run gained, or gained a better observation of."""
+
+    run: str
+    tests: int
+    changed: int
+    trimmed: int
+
+
+def record(
+    paths: Paths,
+    into: str | os.PathLike[str],
+    *,
+    run: str | None = None,
+    keep: int | None = None,
+    columns: Mapping[str, str] | None = None,
+    unit: str | None = None,
+) -> Recorded:
+    """Adds these reports to a history CSV as one run, or as more of a run that it has.
+
+    Without `run`, the run is named after its content. Each test keeps its last `keep` rows: by
+    default 30 in a history that Evenly started, and all of them in any other.
+    """
+    history = Path(into)
+    if keep is not None and keep < 1:
+        raise InputError(f"Keep 1 observation of each test or more, not {keep}.")
+    new = _one_run(read_timings(paths, columns, unit).observations, history, run)
+    with _locked(history):
+        ledger = Ledger(history)
+        new["date"] = _date(new, ledger.observations)
+        changed = _merge(new, ledger)
+        keep = keep or (KEEP if ledger.started_by_evenly else None)
+        trimmed = _trim(ledger, keep) if keep else 0
+        if changed or trimmed:
+            reports.write_files({history: ledger.to_bytes()})
+    return Recorded(new["run"].iloc[0], len(new), changed, trimmed)
+
+
+def _one_run(rows: pd.DataFrame, history: Path, run: str | None) -> pd.DataFrame:
+    """A row for each test, as the history will read it back."""
+    own = [name for name in rows["source"].unique() if Path(name).resolve() == history.resolve()]
+    rows = rows[~rows["source"].isin(own)]
+    if rows.empty:
+        raise InputError("The reports hold no tests, so there is nothing to record.")
+    runs = sorted(set(rows["run"]) - {""})
+    if len(runs) > 1:
+        message = f"These timings hold {len(runs)} runs. Record one at a time, or copy the file."
+        raise InputError(message)
+    rows = _best(rows.assign(test=rows["test"].map(_storable)))
+    content = rows[["test", "seconds", "status"]].to_csv(index=False, lineterminator="\n")
+    digest = hashlib.sha256(content.encode()).hexdigest()[:10]
+    return rows.assign(run=_storable(run or "") or next(iter(runs), f"run-{digest}"))
+
+
+def _storable(text: str) -> str:
+    return text.replace("\0", " ").strip().encode(errors="backslashreplace").decode()
+
+
+def _best(rows: pd.DataFrame) -> pd.DataFrame:
+    """Of a test's observations in one run: a pass, then the longest, then one that shows set-up.
+
+    The choice does not depend on the order or the number of times that reports are recorded.
+    """
+    ranked = rows.assign(seconds=rows["seconds"].round(3), setup=rows["setup"].round(3))
+    by = ["test", "status", "seconds", "setup"]
+    return ranked.sort_values(by, ascending=[True, True, False, False]).drop_duplicates("test")
+
+
+@contextmanager
+def _locked(history: Path) -> Iterator[None]:
+    reports.check_writable(history)
+    real = history.resolve()
+    lock = FileLock(real.with_name(f".{real.name}.lock"))
+    try:
+        lock.acquire()
+    except OSError as error:
+        raise InputError(f"Cannot lock it: {error.strerror}.", Place(history)) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _date(new: pd.DataFrame, past: pd.DataFrame) -> pd.Timestamp:
+    """The run's own date if it has one. Otherwise now, and never before a run already there."""
+    run = new["run"].iloc[0]
+    for known in (past["date"][past["run"] == run], new["date"]):
+        if known.notna().any():
+            return pd.Timestamp(known.max())
+    now, latest = pd.Timestamp.now("UTC").tz_localize(None).floor("s"), past["date"].max()
+    # Within a day, numbered runs sort by their numbers, in whatever order they were recorded.
+    if run.isdecimal() and (pd.isna(latest) or latest == latest.normalize()):
+        return pd.Timestamp(pd.Series([now.normalize(), latest]).max())
+    return pd.Timestamp(pd.Series([now, latest + pd.Timedelta(seconds=1)]).max())
+
+
+def _merge(new: pd.DataFrame, ledger: Ledger) -> int:
+    there = ledger.observations[ledger.observations["run"] == new["run"].iloc[0]]
+    added = new[~new["test"].isin(there["test"])]
+    # Several rows for a test are attempts that someone else wrote down. They stay as they are.
+    single = there.drop_duplicates("test", keep=False)
+    rivals = new[new["test"].isin(single["test"])]
+    best = _best(pd.concat([single.assign(is_new=False), rivals.assign(is_new=True)]))
+    better = best[best["is_new"]]
+    line = pd.Series(single.index, single["test"])
+    ledger.replace(better.set_axis(line[better["test"]]))
+    ledger.append(added)
+    return len(added) + len(better)
+
+
+def _trim(ledger: Ledger, keep: int) -> int:
+    rows = ledger.observations
+    age = Timings(rows).ages["runs"]
+    # Rows with neither run nor date came first, and are as old as their place in the file says.
+    placed = (rows["run"] != "") | rows["date"].notna()
+    age = age.where(placed, age.max() + rows.index.to_series().rank(ascending=False))
+    old = rows.index[age.groupby(rows["test"]).rank(method="dense") > keep]
+    ledger.remove(old)
+    return len(old)

@@ -1,0 +1,115 @@
+"""A history file, edited row by row, so that whatever else it holds stays as it was."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterable
+from math import isnan
+from pathlib import Path
+
+import pandas as pd
+
+import reports
+from scheduler.durations import unit_in
+from scheduler.errors import InputError, Place
+from scheduler.files import decode, read_bytes
+from scheduler.numerals import decimal_mark
+from scheduler.shard.read.tables import open_table, read_rows
+from scheduler.shard.timings import Status
+from scheduler.table.sheets import text_sheets
+
+HEADINGS = {
+    "run": "run",
+    "date": "date",
+    "test": "test",
+    "seconds": "seconds",
+    "status": "status",
+    "setup": "file_setup",
+    "file": "file",
+}
+MARK, FORMAT = "evenly_format", "1"
+"""The column by which Evenly knows a history that it started, and the value that it writes."""
+SEPARATORS = {".csv": ",", ".tsv": "\t"}
+
+
+class Ledger:
+    """`observations` is indexed by line, as are the cells in `rows`."""
+
+    def __init__(self, path: Path) -> None:
+        if path.suffix.lower() not in SEPARATORS:
+            raise InputError("A history is a CSV file. End its name with .csv.", Place(path))
+        data = read_bytes(path) if path.exists() else b""
+        self.has_bom = data.startswith(codecs.BOM_UTF8)
+        text = decode(data, path)
+        if not text.strip():
+            text = SEPARATORS[path.suffix.lower()].join([*HEADINGS.values(), MARK]) + "\n"
+        self.line_end = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+
+        table = open_table(path, text.encode(), {})
+        self.observations = read_rows(table).rename(index=table.lines.__getitem__)
+        sheet = next(one for one in text_sheets(text, path) if one.separator == table.separator)
+        self.rows = {line: list(row) for line, row in sheet.rows()}
+        self.header = self.rows[table.header_line]
+        self.columns = dict(table.columns)
+        self.separator = sheet.separator or ","
+        self.unit = unit_in(table.heading("seconds")) or 1.0
+        self.decimal_mark = decimal_mark(table["seconds"]) or "."
+        self.started_by_evenly = MARK in table.header
+        if self.started_by_evenly:
+            self.columns[MARK] = list(table.header).index(MARK)
+
+    def append(self, new: pd.DataFrame) -> None:
+        first = max(self.rows) + 1
+        new = new.set_axis(range(first, first + len(new)))
+        self.rows |= {line: [""] * len(self.header) for line in new.index}
+        self.observations = pd.concat([self.observations, new])
+        self._write(new, [*HEADINGS, MARK] if self.started_by_evenly else HEADINGS)
+
+    def replace(self, better: pd.DataFrame) -> None:
+        self._write(better, ["seconds", "status", "setup"])
+
+    def remove(self, lines: Iterable[int]) -> None:
+        for line in lines:
+            del self.rows[line]
+
+    def to_bytes(self) -> bytes:
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=self.separator, lineterminator=self.line_end)
+        writer.writerows(self.rows.values())
+        return text.getvalue().encode("utf-8-sig" if self.has_bom else "utf-8")
+
+    def _write(self, rows: pd.DataFrame, fields: Iterable[str]) -> None:
+        for field in fields:
+            cells = self._cells(rows, field)
+            if field not in self.columns:
+                if set(cells) <= {"", Status.PASSED}:  # As a missing column is read.
+                    continue
+                self._add_column(field)
+            at = self.columns[field]
+            for line, cell in zip(rows.index, cells, strict=True):
+                row = self.rows[line]
+                row += [""] * (at + 1 - len(row))
+                row[at] = cell
+
+    def _add_column(self, field: str) -> None:
+        self.columns[field] = len(self.header)
+        for line in self.observations.index:
+            self.rows[line] += [""] * (len(self.header) + 1 - len(self.rows[line]))
+        self.header.append(HEADINGS[field])
+
+    def _cells(self, rows: pd.DataFrame, field: str) -> list[str]:
+        if field == MARK:
+            return [FORMAT] * len(rows)
+        if field == "date":
+            return [date.isoformat().removesuffix("T00:00:00") for date in rows[field]]
+        if field in ("seconds", "setup"):
+            unit = self.unit if field == "seconds" else 1.0
+            return [self._number(seconds / unit) for seconds in rows[field]]
+        return [reports.guard(text) for text in rows[field]]
+
+    def _number(self, value: float) -> str:
+        digits = "" if isnan(value) else f"{value:.6f}".rstrip("0").removesuffix(".")
+        # Three decimals could be read as thousands once no other row shows what the comma means.
+        if self.decimal_mark == "," and len(digits.partition(".")[2]) == 3:
+            digits += "0"
+        return digits.replace(".", self.decimal_mark)
