@@ -69,7 +69,9 @@ class Timings:
         rows = self.observations
         if tests is None:
             tests = ids.distinct(rows["test"][self.ages["runs"] == 0].unique().tolist())
-        return Suite.of(tests, runner)
+        placed = rows.loc[rows["file"] != "", ["test", "file"]].join(self.ages["runs"])
+        latest = placed.sort_values(["runs", "file"]).drop_duplicates("test")
+        return Suite.of(tests, runner, dict(latest[["test", "file"]].to_numpy().tolist()))
 
 
 def _ages(runs: pd.DataFrame) -> pd.DataFrame:

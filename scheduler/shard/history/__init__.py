@@ -109,12 +109,13 @@ def _date(new: pd.DataFrame, past: pd.DataFrame) -> pd.Timestamp:
     run = new["run"].iloc[0]
     for known in (past["date"][past["run"] == run], new["date"]):
         if known.notna().any():
-            return pd.Timestamp(known.max())
-    now, latest = pd.Timestamp.now("UTC").tz_localize(None).floor("s"), past["date"].max()
+            return max(map(pd.Timestamp, known.dropna().unique()))
+    now = pd.Timestamp.now("UTC").tz_localize(None).floor("s")
+    latest = max(map(pd.Timestamp, past["date"].dropna().unique()), default=now.normalize())
     # Within a day, numbered runs sort by their numbers, in whatever order they were recorded.
-    if run.isdecimal() and (pd.isna(latest) or latest == latest.normalize()):
-        return pd.Timestamp(pd.Series([now.normalize(), latest]).max())
-    return pd.Timestamp(pd.Series([now, latest + pd.Timedelta(seconds=1)]).max())
+    if run.isdecimal() and latest == latest.normalize():
+        return max(now.normalize(), latest)
+    return max(now, latest + pd.Timedelta(seconds=1))
 
 
 def _merge(new: pd.DataFrame, ledger: Ledger) -> int:

@@ -58,7 +58,9 @@ def read_rows(table: Table, unit: float | None = None) -> pd.DataFrame:
         status=pd.Series(table["status"]).map({w: status_of(w).value for w in {*table["status"]}}),
     )
     if _is_pytest_csv(table):  # Its `file` is where a test is defined, not where it runs.
-        rows = rows.assign(test=table["id"], file="")
+        rows = rows.assign(
+            test=[a or b for a, b in zip(table["id"], table["test"], strict=True)], file=""
+        )
     return _told_apart(_tests_only(rows, table), table)[list(COLUMNS)].astype(COLUMNS)
 
 
@@ -79,8 +81,7 @@ def observations(table: Table, unit: float | None) -> pd.DataFrame:
 
 
 def _is_pytest_csv(table: Table) -> bool:
-    by_name = table.heading("test") == "name" and "run" not in table
-    return by_name and "id" in table and all("::" in test for test in table["id"])
+    return "id" in table and any("::" in test for test in table["id"][:1])
 
 
 def _in_utc(moment: date | datetime) -> pd.Timestamp:
