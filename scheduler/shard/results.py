@@ -1,12 +1,14 @@
 """What planning and sizing return. Times are in seconds, and machines and workers count from 1."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 import pandas as pd
 
 from anneal import Sample
+from scheduler.shard.estimates import Estimates
 from scheduler.shard.model import Model
+from scheduler.shard.planfile import Row, SavedPlan
 from scheduler.shard.suite import Suite
 
 
@@ -85,6 +87,7 @@ class Plan(Outcome):
     model: Model
     """With `runner` and `workers` as they were used."""
     suite: Suite
+    estimates: Estimates
 
     @property
     def machines(self) -> int:
@@ -94,6 +97,10 @@ class Plan(Outcome):
     def optimal(self) -> bool:
         """Whether the bound proves it. A plan above the bound may be optimal too."""
         return self.objective <= self.bound.seconds
+
+    def saved(self) -> SavedPlan:
+        rows = map(Row, *(self.timeline[column].tolist() for column in Row._fields))
+        return SavedPlan(self.machines, tuple(rows), asdict(self.model), self.suite.everywhere)
 
 
 @dataclass(frozen=True)
@@ -127,7 +134,7 @@ class Sizing:
     fewest: int | None
     """The fewest machines that meet the target; None if there is no target or none do."""
     obstacles: tuple[Obstacle, ...]
-    """Longest first: all that miss the target on their own or, with no target, the longest few."""
+    """Longest first: up to 100 that miss the target alone or, with no target, the longest few."""
     target: float | None
     startup: float
     price: float | None

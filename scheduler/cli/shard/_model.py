@@ -1,0 +1,78 @@
+"""The options of every command that plans."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from scheduler import shard
+from scheduler.cli.duration import Duration
+from scheduler.shard.suite import RUNNERS, Suite
+
+F = TypeVar("F", bound=Callable[..., object])
+
+_OPTIONS = (
+    click.option(
+        "--tests",
+        type=click.Path(readable=False, allow_dash=True, path_type=Path),
+        metavar="FILE|-",
+        help="The tests that exist now, one a line.",
+    ),
+    click.option(
+        "--runner",
+        type=click.Choice(RUNNERS, case_sensitive=False),
+        help="The test runner, which decides what can be selected.",
+    ),
+    click.option(
+        "--workers",
+        type=int,
+        metavar="K",
+        help="How many tests or files a machine runs at once.  [default: the runner's, or 1]",
+    ),
+    click.option(
+        "--setup",
+        type=Duration(),
+        help="Paid for each file on each machine that runs any of it.  [default: as reported]",
+    ),
+    click.option(
+        "--split",
+        type=click.Choice(["auto", "never"], case_sensitive=False),
+        default="auto",
+        show_default=True,
+        help="Whether a file may be split where that shortens the run.",
+    ),
+    click.option(
+        "--together",
+        multiple=True,
+        metavar="PATTERN",
+        help="Keep the matching tests on one machine. May be repeated.",
+    ),
+    click.option(
+        "--risk",
+        type=float,
+        metavar="Q",
+        help="Minimise this quantile of the makespan, such as 0.9.",
+    ),
+    click.option(
+        "--seed", type=int, default=0, show_default=True, metavar="N", help="Seeds the search."
+    ),
+)
+
+
+def model_options(command: F) -> F:
+    """Gives the command `tests`, and the fields of `Model` as keywords."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+def current_tests(
+    tests: Path | None, command: Sequence[str], runner: str | None
+) -> Suite | list[str] | None:
+    """What `--tests` or the runner's command lists, as `plan` and `size` take it."""
+    if tests and command:
+        raise click.UsageError("Give either --tests or the runner's command, not both.")
+    if command:
+        return shard.list_tests(command, runner)
+    return shard.read_tests(tests) if tests else None

@@ -1,0 +1,50 @@
+"""`evenly shard plan`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import reports
+from scheduler import shard
+from scheduler.cli.output import PATH, check_outputs, deliver, json_option, output_option
+from scheduler.cli.progress import progress_bar
+from scheduler.cli.shard._command import RunnerCommand
+from scheduler.cli.shard._model import current_tests, model_options
+from scheduler.cli.shard._timings import timings_options
+
+
+@click.command(cls=RunnerCommand)
+@click.argument("timings", nargs=-1, type=PATH)
+@click.option("-m", "--machines", type=int, required=True, metavar="N", help="How many machines.")
+@model_options
+@timings_options
+@output_option
+@json_option
+def plan(
+    timings: tuple[Path, ...],
+    machines: int,
+    tests: Path | None,
+    columns: dict[str, str],
+    unit: str | None,
+    outputs: tuple[Path, ...],
+    as_json: bool,
+    command: tuple[str, ...],
+    **options: Any,
+) -> None:
+    """Share tests among machines so that the last finishes soonest.
+
+    TIMINGS are reports, histories or timing files, or folders of them. The tests are those that
+    the runner lists, or --tests, or else those of the newest run.
+    """
+    check_outputs(outputs, [*timings, *filter(None, [tests])], [*reports.FORMATS, ".json"])
+    past = shard.read_timings(timings, columns, unit)
+    listed = current_tests(tests, command, options["runner"])
+    with progress_bar("Planning") as progress:
+        result = shard.plan(past, machines, tests=listed, progress=progress, **options)
+    saved = {
+        path: result.saved().to_json().encode()
+        for path in outputs
+        if path.suffix.lower() == ".json"
+    }
+    deliver(shard.report(result), outputs, as_json, saved)

@@ -1,0 +1,56 @@
+"""Splits made without a search. Each gives a machine, from 0, for each test."""
+
+import heapq
+
+import numpy as np
+
+from scheduler.shard.encode import Ints, Workload, firsts, totals
+from scheduler.shard.judge import objective
+
+
+def lpt(workload: Workload, machines: int) -> Ints:
+    """Longest processing time first, by file or by test: whichever is better under the model."""
+    splits = [longest_first(workload.whole(), machines), longest_first(workload, machines)]
+    return min(splits, key=lambda split: objective(workload, split, machines))
+
+
+def longest_first(workload: Workload, machines: int) -> Ints:
+    """Each job in turn goes to the machine with the least work so far (Graham, 1969)."""
+    loads = [(0, machine) for machine in range(machines)]
+    chosen = []
+    for length in workload.lengths(workload.durations).tolist():
+        load, machine = loads[0]
+        heapq.heapreplace(loads, (load + length, machine))
+        chosen.append(machine)
+    return np.array(chosen, dtype=np.int64)[workload.jobs]
+
+
+def equal_count(workload: Workload, machines: int) -> Ints:
+    """Consecutive runs of as many tests each. A job goes where its first test falls."""
+    each, extra = divmod(len(workload.tests), machines)
+    by_place = np.repeat(np.arange(machines), each + (np.arange(machines) < extra))
+    return by_place[firsts(workload.jobs)][workload.jobs]
+
+
+def pour(workload: Workload, machines: int, level: int) -> Ints:
+    """Longest file first, but the part of a file that would rise above `level` runs over."""
+    lengths = workload.lengths(workload.durations)
+    whole = workload.whole()
+    groups = whole.jobs[firsts(workload.jobs)]
+    setups = whole.lengths(workload.durations) - totals(groups, lengths)
+    order = np.argsort(groups, kind="stable")
+    running = np.append(0, np.cumsum(lengths[order]))
+
+    loads = [(0, machine) for machine in range(machines)]
+    chosen = np.empty_like(lengths)
+    start = 0
+    for end, setup in zip(np.cumsum(np.bincount(groups)).tolist(), setups.tolist(), strict=True):
+        while start < end:
+            load, machine = loads[0]
+            room = level * workload.workers - load - setup
+            fits = int(running.searchsorted(running[start] + room, "right")) - 1
+            stop = min(end, max(fits, start + 1))
+            chosen[order[start:stop]] = machine
+            heapq.heapreplace(loads, (load + setup + int(running[stop] - running[start]), machine))
+            start = stop
+    return chosen[workload.jobs]

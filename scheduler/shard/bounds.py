@@ -1,0 +1,117 @@
+"""Makespans that no plan can beat."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+import numpy as np
+
+from scheduler.shard.encode import Ints, Workload, firsts, totals
+from scheduler.shard.results import Bound, Cause, Obstacle
+
+
+def lower_bound(workload: Workload, machines: int) -> Bound:
+    """A plan is at or above each scenario's bound, so its quantile is at or above theirs."""
+    if not workload.tests:
+        return Bound(0.0, Cause.TOTAL)
+    bounds = _Bounds(workload)
+    each = [bounds.best(durations, machines) for durations in workload.scenarios]
+    return sorted(each, key=lambda bound: bound.seconds)[workload.rank]
+
+
+def obstacles(workload: Workload) -> Iterator[Obstacle]:
+    """The jobs, longest first, with the least time that each takes on a machine of its own."""
+    if not workload.tests:
+        return
+    bounds = _Bounds(workload)
+    each = [bounds.alone(durations) for durations in workload.scenarios]
+    seconds = np.sort(each, axis=0)[workload.rank] / 1000
+    for job in np.argsort(-seconds, kind="stable"):
+        yield Obstacle(*bounds.describe(job), float(seconds[job]))
+
+
+def grain(workload: Workload) -> int:
+    """Every time is a multiple of this."""
+    return int(np.gcd.reduce(np.append(workload.scenarios, workload.setups))) or 1
+
+
+class _Bounds:
+    def __init__(self, workload: Workload) -> None:
+        self.workload = workload
+        self.grain = grain(workload)
+        files, jobs = workload.files, workload.jobs
+        setups = workload.setups[files]
+
+        # A piece is tests that one worker is sure to run in a row.
+        units = workload.units if workload.workers > 1 else np.zeros_like(files)
+        self.pieces = _pairs(jobs, units)
+        self.piece_jobs = jobs[firsts(self.pieces)]
+        self.units_in_file = totals(files, _is_first(_pairs(files, units)))
+
+        # Where a file has several units, another worker may be the one that pays for its set-up.
+        pays = _is_first(_pairs(self.pieces, files)) & (self.units_in_file[files] == 1)
+        self.piece_setups = totals(self.pieces, setups * pays)
+        self.own_setups = totals(self.pieces, setups * (pays & ~workload.divisible[files]))
+        self.job_setups = totals(jobs, setups * _is_first(_pairs(jobs, files)))
+
+    def best(self, durations: Ints, machines: int) -> Bound:
+        workers = machines * self.workload.workers
+        alone = self.alone(durations)
+        longest = self._rounded(alone.max())
+        total = self._rounded(self._spread(durations, workers))
+        packing = self._rounded(_packing(totals(self.pieces, durations) + self.own_setups, workers))
+        if longest >= max(total, packing):
+            name, cause = self.describe(int(alone.argmax()))
+            return Bound(longest / 1000, cause, name)
+        return Bound(max(total, packing) / 1000, Cause.PACKING if packing > total else Cause.TOTAL)
+
+    def alone(self, durations: Ints) -> Ints:
+        """For each job, the least time of the machine that runs it."""
+        workload = self.workload
+        least = -(-(totals(workload.jobs, durations) + self.job_setups) // workload.workers)
+        np.maximum.at(least, self.piece_jobs, totals(self.pieces, durations) + self.piece_setups)
+        return least
+
+    def describe(self, job: int) -> tuple[str, Cause]:
+        workload = self.workload
+        members = np.flatnonzero(workload.jobs == job)
+        longest = members[workload.durations[members].argmax()]
+        test = workload.tests[longest]
+        if len(members) == 1:
+            return test.id, Cause.TEST
+        if np.array_equal(members, np.flatnonzero(workload.files == workload.files[longest])):
+            return test.file, Cause.FILE
+        return test.id, Cause.GROUP
+
+    def _spread(self, durations: Ints, workers: int) -> int:
+        """The least makespan with room for all work, given that long files must repeat set-up."""
+        workload = self.workload
+        work, setups = totals(workload.files, durations), workload.setups
+        width = np.minimum(self.units_in_file, workload.workers)
+
+        def has_room(makespan: int) -> bool:
+            room = np.maximum(width * makespan - setups, 1)
+            parts = np.clip(-(-work // room), 1, workers)
+            return bool(work.sum() + parts @ setups <= workers * makespan)
+
+        return bisect_left(range(work.sum() + setups.sum()), True, key=has_room)
+
+    def _rounded(self, time: int) -> int:
+        return -(-int(time) // self.grain) * self.grain
+
+
+def _packing(lengths: Ints, bins: int) -> int:
+    """Pigeonholes: of the longest `q * bins + r`, the fullest `r` bins hold `r * (q + 1)`."""
+    running = np.append(0, np.cumsum(np.sort(lengths)[::-1]))
+    count = np.arange(1, len(running))
+    fullest = (count - 1) % bins + 1
+    held = fullest * -(-count // bins)
+    return int(np.max(-(-(running[count] - running[count - held]) // fullest)))
+
+
+def _pairs(left: Ints, right: Ints) -> Ints:
+    """A number for each different pair."""
+    return np.unique(left * (right.max() + 1) + right, return_inverse=True)[1]
+
+
+def _is_first(groups: Ints) -> Ints:
+    return np.bincount(firsts(groups), minlength=len(groups))

@@ -1,0 +1,98 @@
+"""From timings to a plan."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from scheduler import limits
+from scheduler.errors import InputError, warn
+from scheduler.shard.baselines import equal_count, lpt
+from scheduler.shard.bounds import lower_bound
+from scheduler.shard.encode import Ints, Workload, encode
+from scheduler.shard.estimates import Estimates, estimate
+from scheduler.shard.judge import judge
+from scheduler.shard.model import Model
+from scheduler.shard.optimise import optimise
+from scheduler.shard.read.sources import Paths, read_timings
+from scheduler.shard.results import Plan, Search
+from scheduler.shard.rounds import Progress
+from scheduler.shard.suite import Suite
+from scheduler.shard.timings import Timings
+
+Source = Timings | Paths | None
+Tests = Suite | Iterable[str] | None
+
+
+def plan(
+    timings: Source,
+    machines: int,
+    *,
+    tests: Tests = None,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Plan:
+    """Shares the tests among the machines, so that the last one finishes soonest.
+
+    `timings` is what `read_timings` gives or takes. `tests` are those that exist now, by default
+    those of the newest run. The options are the fields of `Model`.
+    """
+    if machines < 1:
+        raise InputError(f"A plan needs at least 1 machine, not {machines}.")
+    limits.MACHINES.check(machines)
+    model, suite, estimates, workload = prepare(timings, tests, Model(**options))
+
+    started = time.perf_counter()
+    found = optimise(workload, machines, model.seed, progress=progress)
+    search = Search(found.steps, time.perf_counter() - started, found.trace)
+
+    # Fresh draws, since those that `risk` was fitted to would flatter the plan.
+    futures = _scenarios(estimates, model.seed + 1)
+    outcome = partial(judge, workload, machines=machines, order=_order(suite), futures=futures)
+    return Plan(
+        **vars(outcome(found.assignment)),
+        lpt=outcome(lpt(workload, machines)),
+        equal_count=outcome(equal_count(workload, machines)),
+        bound=lower_bound(workload, machines),
+        search=search,
+        model=model,
+        suite=suite,
+        estimates=estimates,
+    )
+
+
+def prepare(
+    timings: Source, tests: Tests, model: Model
+) -> tuple[Model, Suite, Estimates, Workload]:
+    """The steps before the search. The model comes back with what the runner settles."""
+    if not isinstance(timings, Timings):
+        timings = read_timings(timings) if timings else Timings()
+    suite = tests if isinstance(tests, Suite) else timings.suite(model.runner, tests)
+    if tests is None and not suite.tests:
+        raise InputError(
+            "There are no timings to take the tests from. Name a timings file, list the tests "
+            "with --tests, or give the runner's command after `--`."
+        )
+    estimates = estimate(timings, suite)
+    scenarios = _scenarios(estimates, model.seed) if model.risk else None
+    if model.risk and scenarios is None:
+        warn("--risk needs timings from several runs. This plan is for the estimates.")
+        model = replace(model, risk=None)
+    setups = [estimates.setup.get(test.file, 0) for test in suite.tests]
+    workload = encode(suite, estimates.ms, model, setups, scenarios)
+    return replace(model, runner=suite.runner, workers=workload.workers), suite, estimates, workload
+
+
+def _scenarios(estimates: Estimates, seed: int) -> Ints | None:
+    """A large suite gets fewer: its machines' times vary less, and each scenario costs more."""
+    if estimates.runs < 2:
+        return None
+    return estimates.scenarios(min(200, max(20, 500_000 // len(estimates.ms))), seed)
+
+
+def _order(suite: Suite) -> Ints:
+    places = {id: place for place, id in enumerate(suite.run_order())}
+    return np.array([places[test.id] for test in suite.tests], dtype=np.int64)

@@ -1,0 +1,1 @@
+"""The search for a split, which mypyc compiles. Times are in milliseconds."""

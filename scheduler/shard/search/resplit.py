@@ -1,0 +1,82 @@
+"""A move that shares some jobs anew between two machines, in the best of all ways."""
+
+from collections.abc import Iterable
+from typing import Final, final
+
+from librt.random import Random
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from scheduler.shard.search.clocks import Clock, late_machine, time
+from scheduler.shard.search.placement import Move, Placement
+
+POOL: Final = 8
+
+
+@final
+class Resplit:
+    """Finds the exchanges of two for one, or three for two, that tight packings need.
+
+    It holds only where a machine's time is the plain sum of its jobs.
+    """
+
+    def __init__(self, placement: Placement, clock: Clock, lengths: Iterable[int]) -> None:
+        self._placement = placement
+        self._clock = clock
+        self._lengths = vec[i64](lengths)
+
+    def draw(self, move: Move, rng: Random, deadline: i64) -> None:
+        clock = self._clock
+        aimed = rng.randrange(2)
+        source = late_machine(clock, rng, deadline) if aimed else rng.randrange(clock.machines)
+        target = rng.randrange(clock.machines)
+        move.begin(source, target)
+        if source == target:
+            return
+
+        pool = self._pool(source, target, rng)
+        shifts = vec[i64](capacity=POOL)
+        for job in pool:
+            sign: i64 = -1 if self._placement.machine[job] == source else 1
+            shifts = append(shifts, 2 * sign * self._lengths[job])
+        here, there = time(clock, 0, source), time(clock, 0, target)
+        subset = _most_even(here - there, shifts, _size(2 * deadline - here - there))
+        for index in range(len(pool)):
+            if subset >> index & 1:
+                move.add(pool[index])
+
+    def _pool(self, source: i64, target: i64, rng: Random) -> vec[i64]:
+        """Some of their jobs, at random. Never all, or the machines could just trade places."""
+        here, there = self._placement.jobs[source], self._placement.jobs[target]
+        count = len(here) + len(there)
+        pool = vec[i64](capacity=POOL)
+        while len(pool) < min(POOL, count - 1):
+            place = rng.randrange(count)
+            job = here[place] if place < len(here) else there[place - len(here)]
+            if job not in pool:
+                pool = append(pool, job)
+        return pool
+
+
+def _most_even(lead: i64, shifts: vec[i64], enough: i64) -> i64:
+    """The subset of shifts, as bits and not empty, that takes `lead` nearest to 0, or near enough.
+
+    In Gray code each subset differs from the last in one member, and so costs one addition.
+    """
+    best: i64 = 0
+    least: i64 = 0
+    for count in range(1, i64(1) << len(shifts)):
+        member: i64 = 0
+        while not count >> member & 1:
+            member += 1
+        lead += shifts[member]
+        shifts[member] = -shifts[member]
+        if not best or _size(lead) < least:
+            best, least = count ^ (count >> 1), _size(lead)
+            if least <= enough:
+                break
+    return best
+
+
+def _size(value: i64) -> i64:
+    return max(value, -value)  # mypyc boxes the argument of abs().
