@@ -84,7 +84,7 @@ def _take_rows(sheet: Sheet, header: Header, wanted: Wanted, path: Path) -> Tabl
             # A header comes again where files were joined end to end.
             if "".join(row).strip() and row != header.cells:
                 lines.append(line)
-                body.append(row)
+                body.append(tuple(row))  # The garbage collector stops visiting a tuple of text.
 
     columns = {field: found[0] for field, found in header.columns.items()}
     cells = {field: [row[at].strip() for row in body] for field, at in columns.items()}
