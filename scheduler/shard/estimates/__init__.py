@@ -1,6 +1,5 @@
 """How long each test that exists now will take."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scheduler.errors import InputWarning
+from scheduler.errors import warn
 from scheduler.shard.estimates import average, scenarios
 from scheduler.shard.estimates.samples import samples_of
 from scheduler.shard.suite import Suite
@@ -74,10 +73,8 @@ def _warn_of_other_spellings(timings: Timings, suite: Suite, matched: int) -> No
     timed = timings.observations["test"]
     if matched * 2 >= len(suite.tests) or matched * 2 >= timed.nunique():
         return
-    warnings.warn(
+    warn(
         f"Only {matched:,} of {len(suite.tests):,} tests have a timing. Are the ids spelt "
         f"differently? The tests look like {suite.tests[0].id!r}, the timings like "
-        f"{timed.min()!r}.",
-        InputWarning,
-        stacklevel=3,
+        f"{timed.min()!r}."
     )

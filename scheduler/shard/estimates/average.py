@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 # A sample's weight halves with each of these. Nightly runs are averaged over about a fortnight;
 # of runs that are months apart, only the last counts.
 HALF_LIFE_DAYS = 14
-HALF_LIFE_RUNS = 8
+HALF_LIFE_RUNS = 16
 FULL_WEIGHT = 2**16
 
 FREAK = 0.5

@@ -7,8 +7,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from difflib import get_close_matches
 
 from scheduler.shard import ids
-
-Matches = dict[str, list[str]]
+from scheduler.shard.ids.matching import Matches
 
 LIKENESS = 0.6
 MOST_CANDIDATES = 20

@@ -109,13 +109,17 @@ def _date(new: pd.DataFrame, past: pd.DataFrame) -> pd.Timestamp:
     run = new["run"].iloc[0]
     for known in (past["date"][past["run"] == run], new["date"]):
         if known.notna().any():
-            return max(map(pd.Timestamp, known.dropna().unique()))
+            return _latest(known)
     now = pd.Timestamp.now("UTC").tz_localize(None).floor("s")
-    latest = max(map(pd.Timestamp, past["date"].dropna().unique()), default=now.normalize())
+    latest = _latest(past["date"]) if past["date"].notna().any() else now.normalize()
     # Within a day, numbered runs sort by their numbers, in whatever order they were recorded.
     if run.isdecimal() and latest == latest.normalize():
         return max(now.normalize(), latest)
     return max(now, latest + pd.Timedelta(seconds=1))
+
+
+def _latest(dates: "pd.Series[pd.Timestamp]") -> pd.Timestamp:
+    return dates.max()
 
 
 def _merge(new: pd.DataFrame, ledger: Ledger) -> int:

@@ -1,12 +1,11 @@
 """How each writer of JUnit XML says which test a case is."""
 
 import re
-import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from scheduler.errors import InputWarning
+from scheduler.errors import warn
 from scheduler.shard.ids import plain_path
 from scheduler.shard.suite import playwright_id
 
@@ -28,11 +27,9 @@ def dialect_of(root: Element) -> Dialect:
     if "id" in root.attrib and "hostname" in suite.attrib and _is_file(case.get("classname", "")):
         return Dialect(_playwright, shows_setup=False)
     if root.get("name") == "jest tests" and not _file(case, suite, case.get("file", "")):
-        warnings.warn(
+        warn(
             "A Jest report names no files, so its tests cannot be matched to them. "
-            "Set JEST_JUNIT_ADD_FILE_ATTRIBUTE=true for Jest.",
-            InputWarning,
-            stacklevel=1,
+            "Set JEST_JUNIT_ADD_FILE_ATTRIBUTE=true for Jest."
         )
     return Dialect(_any_other, shows_setup=suite.get("name") not in ("rspec", "Mocha Tests"))
 

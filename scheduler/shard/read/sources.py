@@ -2,14 +2,13 @@
 
 import os
 import re
-import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from scheduler.durations import SECONDS_IN
-from scheduler.errors import Faults, InputError, InputWarning, Place
+from scheduler.errors import Faults, InputError, Place, warn
 from scheduler.files import decode, read_bytes
 from scheduler.shard import ids
 from scheduler.shard.read import peers, tables
@@ -87,7 +86,7 @@ def _files(paths: Paths) -> Collection[tuple[Path, bool]]:
             continue
         inside = sorted(_walk(path))
         if not inside:
-            warnings.warn(f"{path}: There is no report in this folder.", InputWarning, stacklevel=1)
+            warn("There is no report in this folder.", Place(path))
         for file in inside:
             files.setdefault(os.path.realpath(file), (file, False))
     return files.values()
