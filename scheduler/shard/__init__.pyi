@@ -1,3 +1,5 @@
+from .backtesting import Backtest as Backtest
+from .backtesting import backtest as backtest
 from .estimates import Estimates as Estimates
 from .estimates import estimate as estimate
 from .history import record as record

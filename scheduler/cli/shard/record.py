@@ -1,3 +1,5 @@
+"""`evenly shard record`."""
+
 from pathlib import Path
 
 import click

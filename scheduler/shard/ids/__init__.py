@@ -1,4 +1,4 @@
-"""Test ids: their parts, and which spellings mean the same test. `pick` loads this: keep it light."""
+"""Test ids and their spellings. `pick` loads this, so it needs only the standard library."""
 
 from scheduler.shard.ids.matching import distinct, match
 from scheduler.shard.ids.parts import Parts, in_file, parse

@@ -1,0 +1,47 @@
+"""`evenly shard backtest`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scheduler import shard
+from scheduler.cli.output import PATH, check_outputs, deliver, json_option, output_option
+from scheduler.cli.progress import progress_bar
+from scheduler.cli.shard._model import model_options
+from scheduler.cli.shard._timings import timings_options
+
+
+@click.command()
+@click.argument("history", nargs=-1, type=PATH, required=True)
+@click.option("-m", "--machines", type=int, required=True, metavar="N", help="How many machines.")
+@click.option(
+    "--last", type=int, default=20, show_default=True, metavar="N", help="How many runs to score."
+)
+@model_options
+@timings_options
+@output_option
+@json_option
+def backtest(
+    history: tuple[Path, ...],
+    machines: int,
+    last: int,
+    tests: Path | None,
+    columns: dict[str, str],
+    unit: str | None,
+    outputs: tuple[Path, ...],
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Plan from the past and score on the run that came next, for each method.
+
+    With --tests, only those of each run's tests count.
+    """
+    check_outputs(outputs, [*history, *filter(None, [tests])])
+    timings = shard.read_timings(history, columns, unit)
+    listed = shard.read_tests(tests) if tests else None
+    with progress_bar("Backtesting") as progress:
+        result = shard.backtest(
+            timings, machines, last=last, tests=listed, progress=progress, **options
+        )
+    deliver(shard.report(result), outputs, as_json)

@@ -1,0 +1,109 @@
+"""How each way of splitting would have done: planned from the past, scored on the next run."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import pandas as pd
+
+from scheduler import limits
+from scheduler.errors import InputError, InputWarning
+from scheduler.shard import ids
+from scheduler.shard.baselines import equal_count, lpt
+from scheduler.shard.bounds import lower_bound
+from scheduler.shard.judge import machine_times
+from scheduler.shard.model import Model
+from scheduler.shard.optimise import optimise
+from scheduler.shard.planning import prepare
+from scheduler.shard.read import read_timings
+from scheduler.shard.read.sources import Paths
+from scheduler.shard.timings import Timings
+
+
+class Method(StrEnum):
+    EVENLY = "Evenly"
+    LPT = "LPT on the estimates"
+    LPT_LAST_RUN = "LPT on the last run"
+    EQUAL_COUNT = "Equal count"
+
+
+@dataclass(frozen=True, eq=False)
+class Backtest:
+    """`scores` has a row for each run and method, the oldest run first.
+
+    run, date   the run that was scored, which the plan had not seen
+    method      a `Method`
+    makespan    the seconds that the slowest machine would have taken in that run
+    bound       the lower bound, had that run's times been known
+    excess      the makespan over the bound, less one
+    """
+
+    machines: int
+    scores: pd.DataFrame
+
+    def summary(self) -> pd.DataFrame:
+        """For each method: the mean `makespan`, the mean `excess` and the `worst` excess."""
+        return self.scores.groupby("method", sort=False, as_index=False).agg(
+            makespan=("makespan", "mean"), excess=("excess", "mean"), worst=("excess", "max")
+        )
+
+
+def backtest(
+    history: Timings | Paths,
+    machines: int,
+    *,
+    last: int = 20,
+    tests: Sequence[str] | None = None,
+    progress: Callable[[float], None] | None = None,
+    **options: Any,
+) -> Backtest:
+    """Scores each method on each of the `last` runs, or on these `tests` of them.
+
+    The options are those of `plan`.
+    """
+    if machines < 1 or last < 1:
+        raise InputError(
+            f"A backtest needs 1 machine and 1 run or more, not {min(machines, last)}."
+        )
+    limits.MACHINES.check(machines)
+    timings = history if isinstance(history, Timings) else read_timings(history)
+    rows = timings.observations
+    if tests is not None:
+        rows = rows[rows["test"].isin(ids.match(rows["test"].unique(), tests))]
+    age = Timings(rows).ages["runs"]
+    if age.nunique() < 2:
+        raise InputError("A backtest needs two runs or more. Give a history with a `run` column.")
+
+    model, scores = Model(**options), []
+    ages = range(min(last, age.max()))[::-1]
+    for done, now in enumerate(ages, start=1):
+        run, previous, past = rows[age == now], rows[age == now + 1], rows[age > now]
+        for score in _scores(Timings(run), Timings(previous), Timings(past), machines, model):
+            scores.append((run["run"].max(), run["date"].max(), *score))
+        if progress:
+            progress(done / len(ages))
+    table = pd.DataFrame(scores, columns=["run", "date", "method", "makespan", "bound"])
+    excess = (table["makespan"] / table["bound"] - 1).fillna(0)
+    return Backtest(machines, table.assign(excess=excess))
+
+
+def _scores(
+    run: Timings, previous: Timings, past: Timings, machines: int, model: Model
+) -> Iterator[tuple[str, float, float]]:
+    # Tests come and go over a history. That they were unknown at the time is no news now.
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        _, suite, _, actual = prepare(run, None, model)
+        *_, estimated = prepare(past, suite, model)
+        *_, remembered = prepare(previous, suite, model)
+    splits = {
+        # The estimates' error is far larger than what a longer search would gain.
+        Method.EVENLY: optimise(estimated, machines, model.seed, quick=True).assignment,
+        Method.LPT: lpt(estimated, machines),
+        Method.LPT_LAST_RUN: lpt(remembered, machines),
+        Method.EQUAL_COUNT: equal_count(actual, machines),
+    }
+    bound = lower_bound(actual, machines).seconds
+    for method, split in splits.items():
+        yield method.value, machine_times(actual, split, machines).max() / 1000, bound
