@@ -42,6 +42,8 @@ def solve(problem: Problem[X], *, seed: int | None = 0, **options: Unpack[Option
 
 def settings(options: Mapping[str, Any], steps: int) -> tuple[Schedule, Watch]:
     """Checks the options and sorts them. `steps` is the budget if they give none."""
+    for name in options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"there is no option {name!r}; use {', '.join(Options.__annotations__)}")
     watching = {key: value for key, value in options.items() if key in WatchOptions.__annotations__}
     cooling = {key: value for key, value in options.items() if key not in watching}
     return Schedule(**cooling), Watch(**watching).or_steps(steps)
@@ -79,8 +81,8 @@ class Annealing(Generic[X]):
             yield self._cooling.temperature
 
     def sample(self) -> Sample:
-        walk = self._metropolis
-        return Sample(walk.step, self._cooling.temperature, float(self._problem.loss()), walk.best)
+        walk, loss = self._metropolis, float(self._problem.loss())
+        return Sample(walk.step, self._cooling.temperature, loss, float(walk.best))
 
     def best(self) -> X:
         return self._problem.best()

@@ -41,7 +41,7 @@ def minimize(
 ) -> Result[Vector]:
     """Anneals over the box to find the deepest valley, then polishes its lowest point.
 
-    A step is about one call of `loss`. The stages share the budget, so a small one is polished too.
+    A step is one call of `loss`. The stages share the budget, so a small one is polished too.
     """
     lows, highs = corners(bounds)
     watch = Watch(**options).or_steps(STEPS_PER_DIMENSION * max(len(lows), 5))
@@ -52,7 +52,7 @@ def minimize(
             raise ValueError(f"x0 must be a point within bounds, not {x0!r}")
         objective = started_at(start, loss)
     stages = _stages(objective, lows, highs, watch, Random(seed))
-    return PointSearch(objective, stages, watch).run()
+    return PointSearch(objective, _call_by_call(objective, stages), watch).run()
 
 
 def _stages(objective: Objective, lows: Point, highs: Point, watch: Watch, rng: Random) -> Steps:
@@ -73,6 +73,15 @@ def _stages(objective: Objective, lows: Point, highs: Point, watch: Watch, rng: 
     yield from annealed(0.3, Schedule(T0=0.0))
     yield from polished(until=0.95)
     yield from simplex(objective, lows, highs)
+
+
+def _call_by_call(objective: Objective, method: Steps) -> Steps:
+    """A step for each call of the loss, however many a step of `method` makes."""
+    counted = 0
+    for temperature in method:
+        while counted < objective.calls:
+            counted += 1
+            yield temperature
 
 
 def _draws(objective: Objective, lows: Point, highs: Point, rng: Random) -> Steps:

@@ -24,8 +24,10 @@ class QuickGenerator(np.random.Generator):
         self._random, self._randrange = scalars.random, scalars.randrange
         self._normal = normals.__next__
 
-    def random(self, *args: Any, **options: Any) -> Any:
-        return super().random(*args, **options) if args or options else self._random()
+    def random(self, size: Any = None, dtype: Any = None, out: Any = None) -> Any:
+        if size is None and dtype is None and out is None:
+            return self._random()
+        return super().random(size, dtype or np.float64, out)
 
     def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
         if size is None and type(low) in PLAIN and type(high) in PLAIN and low <= high:
@@ -37,10 +39,17 @@ class QuickGenerator(np.random.Generator):
             return loc + scale * self._normal()
         return super().normal(loc, scale, size)
 
-    def integers(self, low: Any, high: Any = None, *args: Any, **options: Any) -> Any:
-        if not args and not options and type(low) is int:
+    def integers(
+        self,
+        low: Any,
+        high: Any = None,
+        size: Any = None,
+        dtype: Any = None,
+        endpoint: bool = False,
+    ) -> Any:
+        if size is None and dtype is None and not endpoint and type(low) is int:
             if high is None and 0 < low < 2**63:
                 return self._randrange(low)
             if type(high) is int and -(2**63) <= low < high < 2**63:
                 return self._randrange(low, high)
-        return super().integers(low, high, *args, **options)
+        return super().integers(low, high, size, dtype or np.int64, endpoint)

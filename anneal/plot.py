@@ -25,11 +25,12 @@ def trace(result: Result[Any], ax: Axes | None = None) -> Axes:
     lines += ax.plot(steps, [sample.best for sample in result.trace], label="best")
     ax.set(xlabel="step", ylabel="loss")
     temperatures = [sample.temperature for sample in result.trace]
+    front = ax
     if any(temperatures):
-        right = ax.twinx()
-        lines += right.plot(steps, temperatures, "--", color="grey", label="temperature")
-        right.set_ylabel("temperature")
-    ax.legend(handles=lines, loc="upper right")
+        front = ax.twinx()
+        lines += front.plot(steps, temperatures, "--", color="grey", label="temperature")
+        front.set_ylabel("temperature")
+    front.legend(handles=lines, loc="upper right")
     return ax
 
 

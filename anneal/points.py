@@ -51,17 +51,17 @@ def started_at(x0: ArrayLike, loss: Loss) -> Objective:
     if start.ndim != 1 or not start.size or not np.isfinite(start).all():
         raise ValueError(f"x0 must be one or more finite numbers in a flat list, not {x0!r}")
     objective = Objective(loss)
-    objective.at(start.tolist())
-    if objective.nans:
-        raise ValueError("the loss at x0 is nan")
+    if objective.at(start.tolist()) == np.inf:
+        raise ValueError(f"the loss at x0 is {'nan' if objective.nans else 'inf'}: start elsewhere")
     return objective
 
 
 def corners(bounds: ArrayLike) -> tuple[Point, Point]:
     """The lowest and the highest corner of the box."""
-    pairs = np.array(bounds, dtype=float, ndmin=2)
+    pairs = np.array(bounds, dtype=object)
     if pairs.shape[1:] != (2,) or not pairs.size:
         raise ValueError(f"bounds must be a (low, high) pair for each dimension, not {bounds!r}")
+    pairs = pairs.astype(float)
     for dimension, (low, high) in enumerate(pairs.tolist()):
         if not 0 <= high - low < np.inf:
             raise ValueError(f"bounds[{dimension}] must be finite, low first, not ({low}, {high})")

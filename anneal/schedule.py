@@ -46,6 +46,8 @@ class Schedule:
             raise ValueError(f"alpha must be more than 0 and at most 1, not {self.alpha}")
         if self.alpha is not None and (self.T_end is not None or self.cooling is not geometric):
             raise ValueError("alpha sets the cooling by itself: give it without T_end and cooling")
+        if self.T0 is not None and self.T_end is not None and self.T_end > self.T0:
+            raise ValueError(f"T_end={self.T_end} is above T0={self.T0}")
         if self.T_end == 0 and self.T0 != 0 and self.cooling is geometric:
             raise ValueError("geometric cooling never reaches T_end=0: use cooling=anneal.linear")
 

@@ -48,7 +48,7 @@ class Watch:
     callback: Callable[[Sample], object] | None = None
     trace: bool = False
     progress: bool = False
-    started: float = field(default_factory=perf_counter, init=False)
+    started: float = field(default_factory=lambda: perf_counter(), init=False)
 
     def __post_init__(self) -> None:
         if self.steps is not None and not (0 <= self.steps < 2**62 and self.steps % 1 == 0):

@@ -12,7 +12,7 @@ def small_step(x, rng, T):
 
 
 def step(x, rng, T):
-    return x + rng.normal(0, 0.5)
+    return x + rng.normal(0, 1)
 
 
 results = {

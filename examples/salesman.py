@@ -1,12 +1,13 @@
-"""A round trip through 60 made-up cities. Give a file name, such as tours.png, for a picture."""
+"""A round trip through 30 made-up cities. Give a file name, such as tours.png, for a picture."""
 
 import sys
+from functools import partial
 
 import numpy as np
 
 import anneal
 
-cities = np.random.default_rng(0).uniform(0, 100, size=(60, 2))
+cities = np.random.default_rng(0).uniform(0, 100, size=(30, 2))
 distances = np.linalg.norm(cities[:, None] - cities, axis=2)
 
 
@@ -21,16 +22,19 @@ def reverse_a_part(tour, rng, T):
 
 
 search = length, np.arange(len(cities)), reverse_a_part
-hasty = {"T0": 10.0, "alpha": 0.9997, "steps": 80_000, "trace": True}
-results = {
-    "descent": anneal.descend(*search, steps=80_000, trace=True),
-    # This cooling freezes within a fifth of the steps. Reheating puts the rest to use.
-    "annealing": anneal.anneal(*search, **hasty),
-    "with reheating": anneal.anneal(*search, **hasty, reheat_after=10_000),
-    "tsp.solve": anneal.tsp.solve(distances, trace=True),
+# This cooling freezes within a quarter of the steps. Reheating puts the rest to use.
+hasty = {"T0": 15.0, "alpha": 0.9995}
+methods = {
+    "descent": partial(anneal.descend, *search),
+    "annealing": partial(anneal.anneal, *search, **hasty),
+    "with reheating": partial(anneal.anneal, *search, **hasty, reheat_after=5000),
+    "tsp.solve": partial(anneal.tsp.solve, distances),
 }
-for name, result in results.items():
-    print(f"{name:15} {result.fun:.1f}")
+results = {}
+for name, method in methods.items():
+    runs = [method(steps=30_000, seed=seed, trace=True) for seed in range(5)]
+    print(f"{name:15} {np.mean([run.fun for run in runs]):.1f} on average")
+    results[name] = runs[0]
 
 if len(sys.argv) > 1:
     from matplotlib import pyplot

@@ -37,9 +37,9 @@ class Objective:
 
 def number(loss: Any) -> float:
     """What a loss returned, as a float. An array of one element will do."""
-    if isinstance(loss, float):
-        return loss
+    if isinstance(loss, (float, int)):
+        return float(loss)
     try:
-        return float(loss if isinstance(loss, int) else np.asarray(loss).item())
+        return float(np.asarray(loss).item())
     except (TypeError, ValueError):
         raise TypeError(f"loss must return one number, not {loss!r}") from None

@@ -21,6 +21,7 @@ class Problem(Generic[X]):
     @abstractmethod
     def loss(self) -> float:
         """The loss of the current state. Asked after every accepted move, so keep it cheap."""
+        raise NotImplementedError("a Problem needs the method loss")
 
     @abstractmethod
     def propose(self, rng: Random, temperature: float) -> float:
@@ -29,6 +30,7 @@ class Problem(Generic[X]):
         Where the loss is flat, as a maximum is, return the change in a smoother stand-in. The
         stand-in then steers the search, and `loss` decides which state is best.
         """
+        raise NotImplementedError("a Problem needs the method propose")
 
     def accept(self) -> None:
         """The proposed move stands."""
@@ -39,10 +41,12 @@ class Problem(Generic[X]):
     @abstractmethod
     def keep(self) -> None:
         """The current state is the best so far: remember it."""
+        raise NotImplementedError("a Problem needs the method keep")
 
     @abstractmethod
     def best(self) -> X:
         """The state that was kept last."""
+        raise NotImplementedError("a Problem needs the method best")
 
     def bound(self) -> float:
         """A loss that cannot be beaten. The search stops on reaching it."""
