@@ -60,20 +60,21 @@ class Annealing(Generic[X]):
         self._problem, self._schedule, self._watch = problem, schedule, watch
         self._rng = Random(seed)
         self._patience = int(schedule.reheat_after or NEVER)
-        goal = max(problem.bound(), watch.target)
+        self._bound = problem.bound()
+        goal = max(self._bound, watch.target)
         self._metropolis = Metropolis(problem, self._rng, goal, self._patience)
         self._cooling = schedule.start(min(int(watch.steps or NEVER), self._patience))
         self._fits_T0 = schedule.T0 is None
         self._fits_T_end = schedule.T_end is None and schedule.alpha is None and schedule.T0 != 0
-        # The size of the moves that matter at the end shows only on the way there.
-        self._refits = [0.75, 0.5, 0.25, 0.05]
+        # The size of the moves that matter at the end shows only on the way, if it is long.
+        self._refits = [0.75, 0.5, 0.25, 0.05] if (watch.steps or inf) >= 500 else []
         self._fit()
 
     def advance(self, steps: int) -> Stop | None:
         if steps:
             self._keep_pace(self._metropolis.step)
             self._metropolis.walk(steps, self._cooling)
-        return "bound" if self._metropolis.best <= self._problem.bound() else None
+        return "bound" if self._metropolis.best <= self._bound else None
 
     def steps(self) -> Iterator[float]:
         """Spends the budget one step at a time, and yields each step's temperature."""

@@ -49,7 +49,9 @@ def _checked(distances: ArrayLike) -> Matrix:
     np.fill_diagonal(matrix, 0)
     for a, b in np.argwhere(~(matrix > -np.inf))[:1]:
         raise ValueError(f"distances[{a}][{b}] is {matrix[a, b]}; for no road, use math.inf")
-    for a, b in np.argwhere(~np.isclose(matrix, matrix.T, rtol=1e-6, atol=0))[:1]:
+    unequal = np.argwhere(matrix != matrix.T)
+    there, back = matrix[*unequal.T], matrix.T[*unequal.T]
+    for a, b in unequal[~np.isclose(there, back, rtol=1e-6, atol=0)][:1]:
         raise ValueError(
             f"distances must be symmetric, but [{a}][{b}] is {matrix[a, b]}"
             f" and [{b}][{a}] is {matrix[b, a]}"
@@ -71,16 +73,22 @@ def _near(costs: Matrix) -> NDArray[np.intp]:
 
     Without those bridges, no move would lead from one cluster of cities to the next.
     """
-    cities = np.arange(len(costs))
-    # A stable sort breaks ties alike on every processor.
-    near = np.argsort(costs, axis=1, kind="stable")[:, np.arange(NEAR) % (len(costs) - 1)]
-    unseen, latest = costs.copy(), near[:, 0]
-    for column in range(NEAR - BRIDGES, NEAR):
-        unseen[costs[latest] < costs] = unseen[cities, latest] = np.inf
-        latest = unseen.argmin(axis=1)
-        found = np.isfinite(unseen[cities, latest])
-        near[found, column] = latest[found]
-    return near
+    nearest = _nearest(costs, NEAR, shadows=False)
+    bridges = _nearest(costs, BRIDGES + 1, shadows=True)[:, 1:]
+    np.copyto(nearest[:, -BRIDGES:], bridges, where=bridges >= 0)
+    return np.where(nearest >= 0, nearest, nearest[:, :1])
+
+
+def _nearest(costs: Matrix, count: int, shadows: bool) -> NDArray[np.intp]:
+    """Rows of cities, nearest first, and then -1. With `shadows`, each hides those beyond it."""
+    cities, unseen, columns = np.arange(len(costs)), costs.copy(), []
+    for _ in range(count):
+        city = unseen.argmin(axis=1)
+        columns.append(np.where(unseen[cities, city] < np.inf, city, -1))
+        unseen[cities, city] = np.inf
+        if shadows:
+            np.putmask(unseen, costs[city] < costs, np.inf)
+    return np.column_stack(columns)
 
 
 def _greedy_tour(costs: Matrix) -> list[int]:
