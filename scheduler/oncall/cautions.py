@@ -1,0 +1,57 @@
+"""Warns of what is allowed but probably not meant."""
+
+import warnings
+from collections.abc import Iterator
+
+from reports import listed
+from scheduler.errors import Fault, InputWarning
+
+from .encode import Encoding
+from .grid import Grid
+from .rules.link import Linked
+
+
+def caution(encoding: Encoding) -> None:
+    grid = encoding.grid
+    for fault in [*_idle_people(encoding), *_idle_rules(grid), *_gaps(grid), *_lapses(encoding)]:
+        warnings.warn(str(fault), InputWarning, stacklevel=3)
+
+
+def _idle_people(encoding: Encoding) -> Iterator[Fault]:
+    """Those who are in the team for some of the time, unless a share of 0 says they take none."""
+    grid = encoding.grid
+    is_idle = grid.in_team[grid.judged].any(axis=0) & ~encoding.allowed_whole.any(axis=0)
+    if grid.is_open and grid.judged[grid.in_period].all():
+        for person, idle in zip(grid.team.people, is_idle, strict=True):
+            if idle and person.share:
+                advice = "Check their time away, and each `who` and rule that could bar them."
+                yield Fault(f"{person.name} can take no slot at all. {advice}", person.place)
+
+
+def _idle_rules(grid: Grid) -> Iterator[Fault]:
+    for rule in grid.team.rules:
+        if not any(map(rule.selects, grid.team.slots)):
+            yield Fault(f"The rule {rule.wording} selects no slot in this period.", rule.place)
+
+
+def _gaps(grid: Grid) -> Iterator[Fault]:
+    """Slots that nobody held between a rotation's last holder in the history and the period."""
+    gaps: dict[tuple[str, str], list[str]] = {}
+    for duty in grid.team.history.duties:
+        role = duty.slot.rotation, duty.slot.role
+        if duty.person:
+            gaps[role] = []
+        elif role in gaps:
+            gaps[role].append(str(duty.slot))
+    if slots := [slot for gap in gaps.values() for slot in gap]:
+        yield Fault(f"There is a gap in cover after the history: nobody holds {listed(slots)}.")
+
+
+def _lapses(encoding: Encoding) -> Iterator[Fault]:
+    grid = encoding.grid
+    for clause in encoding.clauses:
+        if isinstance(clause, Linked):
+            for first, then in clause.lapsed():
+                if name := grid.duties[first].person:
+                    held = f"{name} held {grid.label(first)} but cannot take {grid.label(then)}"
+                    yield Fault(f"{held}, so that link is not kept.", clause.rule.place)

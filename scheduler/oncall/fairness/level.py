@@ -1,0 +1,97 @@
+"""Shares hours out in proportion to people's weights, as nearly as eligibility lets them be."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..grid import Grid, Mask, Reals
+from .tally import Tally
+
+ROUNDS = 2000
+SETTLED = 0.01  # Seconds.
+
+Ceiling = tuple[Mask, Reals]
+
+
+class Levelling:
+    """Divides the `rows` into lots, alike in role and in who may take them, and each lot's hours
+    among those people.
+
+    Someone's weight is their share times the hours for which they are `present`. The lots and the
+    people are scaled in turn (iterative proportional fitting). Where no division can follow the
+    weights, that converges on the one which comes closest for those who are furthest off.
+    """
+
+    def __init__(
+        self, grid: Grid, rows: Mask, eligible: Mask, present: Mask, ceilings: Sequence[Ceiling]
+    ) -> None:
+        self._present = present
+        self._lots = _lots(grid, rows, eligible, ceilings)
+        lengths = Tally((grid.ends - grid.starts)[:, None], np.zeros(len(grid.names), np.int64))
+        whole, self._open = self._sums(lengths)
+
+        examples = [lot[0] for lot in self._lots]
+        claims = self._open * [person.share for person in grid.team.people]
+        mean_length = whole[:, :1] / [[len(lot)] for lot in self._lots]
+        counts = [(mask[examples, None] / mean_length, most) for mask, most in ceilings]
+        self.hours = _fitted(claims * eligible[examples], whole[:, 0], claims.sum(axis=0), counts)
+
+    def shares(self, tally: Tally) -> Reals:
+        """Each lot's part of the measure goes by the hours of it that are open to each person."""
+        whole, open_ = self._sums(tally)
+        openness = np.where(whole > 0, ratio(open_, whole), ratio(self._open, self._open.max()))
+        parts = ratio(self.hours, self._open) * openness
+        return np.asarray((ratio(parts, parts.sum(axis=1, keepdims=True)) * whole).sum(axis=0))
+
+    def pools(self, tally: Tally) -> list[Mask]:
+        """The groups of people within which the measure's slots can pass from hand to hand."""
+        counts = np.array([tally.seconds[lot].any() for lot in self._lots])
+        pools: list[Mask] = []
+        for sharers in self.hours[counts] > 1e-3 * self.hours[counts].max(axis=1, keepdims=True):
+            joined = np.any([sharers, *(pool for pool in pools if (pool & sharers).any())], axis=0)
+            pools = [joined, *(pool for pool in pools if not (pool & sharers).any())]
+        return [pool for pool in pools if pool.any()]
+
+    def _sums(self, tally: Tally) -> tuple[Reals, Reals]:
+        """For each lot and person, the measure's seconds: all, and those they are present for."""
+        whole = np.zeros((len(self._lots), len(tally.columns)))
+        open_ = np.zeros_like(whole)
+        for number, lot in enumerate(self._lots):
+            if tally.seconds[lot].any():
+                seconds = tally.seconds[lot][:, tally.columns]
+                whole[number], open_[number] = seconds.sum(0), (seconds * self._present[lot]).sum(0)
+        return whole, open_
+
+
+def ratio(top: Reals, bottom: Reals) -> Reals:
+    """Zero where there is nothing to divide by."""
+    return np.asarray(top / np.where(bottom > 0, bottom, np.inf))
+
+
+def _lots(grid: Grid, rows: Mask, eligible: Mask, ceilings: Sequence[Ceiling]) -> list[list[int]]:
+    marks = np.column_stack([eligible, *(mask for mask, _ in ceilings)])
+    lots: dict[object, list[int]] = {}
+    for row in np.flatnonzero(rows).tolist():
+        slot = grid.slots[row]
+        lots.setdefault((slot.rotation, slot.role, marks[row].tobytes()), []).append(row)
+    return list(lots.values())
+
+
+def _fitted(
+    hours: Reals, sizes: Reals, weights: Reals, ceilings: Sequence[tuple[Reals, Reals]]
+) -> Reals:
+    """`hours`, with rows that add up to `sizes` and columns as near as can be to the `weights`.
+
+    A ceiling gives the slots that a second of each lot counts for, and each person's most.
+    """
+    for _ in range(ROUNDS):
+        before = hours
+        hours = hours * ratio(weights, hours.sum(axis=0))
+        hours *= ratio(sizes, hours.sum(axis=1))[:, None]
+        for slots, most in ceilings:
+            held = (hours * slots).sum(axis=0)
+            # Never quite nothing, since a lot that only they can take is still theirs.
+            hours *= np.where((slots > 0) & (held > most), ratio(most + 1e-9, held), 1.0)
+        if abs(hours - before).max() < SETTLED:
+            break
+    return hours * ratio(sizes, hours.sum(axis=1))[:, None]

@@ -1,0 +1,53 @@
+"""Fair shares and even spacing as terms of the search."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..grid import Grid, Reals
+from ..judgement import TOTAL, Measure
+from ..search.term import Term
+from ..search.terms.balance import Balance
+from ..search.terms.spacing import Spacing
+from ..search.tiers import FINISH, UNFAIR
+from .shares import Shares
+
+# From this far off, in slots, one slot more or fewer brings a person half a slot closer.
+REACH = 0.75
+# Where not everything can be even, the total and the roles come before the kinds of hours.
+COUNTS_FIRST = 4
+
+
+def balances(shares: dict[Measure, Shares]) -> Iterator[Term]:
+    units = {m: s.tally.typical if m.kind == "role" else s.tally.longest for m, s in shares.items()}
+    units[TOTAL] = max(unit for measure, unit in units.items() if measure.kind == "role")
+    for measure, share in shares.items():
+        tally, unit = share.tally, units[measure]
+        middle = share.targets.astype(float)
+        for pool in share.pools:
+            middle[pool] += unit * _rounding(share.targets[pool] / unit)
+        low, high = middle - REACH * unit, np.maximum(middle + REACH * unit, 0)
+        weight = COUNTS_FIRST if measure.kind in ("total", "role") else 1
+        balance = Balance(tally.seconds, tally.columns, share.targets, low, high, unit)
+        yield balance.priced(UNFAIR, weight)
+
+
+def spacing(grid: Grid, shares: dict[Measure, Shares], rows_a_turn: float) -> Term:
+    """A person's ideal break is their time off call, divided by their turns."""
+    rows = grid.in_period
+    turns = sum(s.fair / s.tally.typical for m, s in shares.items() if m.kind == "role")
+    period = grid.ends[rows].max() - grid.starts[rows].min()
+    off_call = period * grid.in_team[rows].mean(axis=0) - shares[TOTAL].fair
+    ideal = np.maximum(off_call / np.maximum(turns / rows_a_turn, 1), 1)
+    return Spacing(grid.starts, grid.ends, ideal).priced(FINISH)
+
+
+def _rounding(slots: Reals) -> float:
+    """What to add to shares so that, rounded to whole slots, they still add up.
+
+    If ten people each have a share of 6.1, one must take 7, and that is not unfair.
+    """
+    fractions = np.sort(slots % 1)[::-1]
+    edges = np.r_[fractions[-1] + 1, fractions, fractions[0] - 1]
+    rounded_up = round(fractions.sum())
+    return float(0.5 - (edges[rounded_up] + edges[rounded_up + 1]) / 2)

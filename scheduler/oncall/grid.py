@@ -1,0 +1,134 @@
+"""A team and a schedule as arrays: a row for each duty, in order of start, a column a person."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .model import Duty, Person, Rule, Schedule, Span, Team
+from .search.state import NOBODY
+
+Mask = NDArray[np.bool_]
+Numbers = NDArray[np.int64]
+Reals = NDArray[np.float64]
+
+
+class Grid:
+    """The history's duties and then the schedule's, with any that is under way cut at `since`.
+
+    Rules are `judged` from that moment. If the grid `is_open`, the judged rows may change hands.
+    """
+
+    def __init__(
+        self, team: Team, schedule: Schedule, since: datetime | None = None, is_open: bool = False
+    ) -> None:
+        self.team, self.is_open = team, is_open
+        self.names = [person.name for person in team.people]
+        self.columns = {name: column for column, name in enumerate(self.names)}
+
+        duties = [*team.history.duties, *_cut(schedule.duties, since)]
+        starts = epoch(duty.start for duty in duties)
+        self._listed = np.argsort(starts, kind="stable")
+        self.duties = [duties[index] for index in self._listed.tolist()]
+        self.slots = [duty.slot for duty in self.duties]
+        self.starts = starts[self._listed]
+        self.ends = epoch(duty.end for duty in self.duties)
+        self.holders = np.array([self.columns.get(d.person or "", NOBODY) for d in self.duties])
+
+        self.in_period = self._listed >= len(team.history.duties)
+        self.judged = self.in_period & (self.starts >= (since.timestamp() if since else -np.inf))
+        self.begins_slot = np.array([duty.start == duty.slot.start for duty in self.duties])
+
+    def __len__(self) -> int:
+        return len(self.duties)
+
+    def people(self, names: Collection[str]) -> Mask:
+        return np.array([name in names for name in self.names])
+
+    def selected(self, rule: Rule) -> Mask:
+        return np.array([rule.selects(slot) for slot in self.slots])
+
+    def touching(self, spans_of: Callable[[Person], Sequence[Span]]) -> Mask:
+        """Whether each row overlaps any of each person's spans."""
+        return np.column_stack([self.within(spans_of(person)) > 0 for person in self.team.people])
+
+    def within(self, spans: Sequence[Span]) -> Numbers:
+        """Each row's seconds that lie in the spans, which are in order and apart."""
+        if not spans:
+            return np.zeros(len(self), np.int64)
+        edges = epoch(moment for span in spans for moment in span)
+        covered = np.cumsum(np.diff(edges, prepend=edges[0]) * (np.arange(len(edges)) % 2))
+
+        def until(moments: Numbers) -> Reals:
+            return np.interp(moments, edges, covered)
+
+        return np.rint(until(self.ends) - until(self.starts)).astype(np.int64)
+
+    @cached_property
+    def admitted(self) -> Mask:
+        """By the rotation's and the shift's `who`."""
+        rows = {who: self.people(who) for who in {slot.who for slot in self.slots}}
+        return np.array([rows[slot.who] for slot in self.slots])
+
+    @cached_property
+    def in_team(self) -> Mask:
+        people = self.team.people
+        joins = np.array([p.joins.timestamp() if p.joins else -np.inf for p in people])
+        leaves = np.array([p.leaves.timestamp() if p.leaves else np.inf for p in people])
+        return np.asarray((self.starts[:, None] >= joins) & (self.ends[:, None] <= leaves))
+
+    @cached_property
+    def away(self) -> Mask:
+        return self.touching(lambda person: person.away)
+
+    @cached_property
+    def available(self) -> Mask:
+        return self.admitted & self.in_team & ~self.away
+
+    @cached_property
+    def parts(self) -> dict[tuple[str, int, str], list[int]]:
+        """The rows of each slot, by its rotation, turn and role."""
+        rows: dict[tuple[str, int, str], list[int]] = {}
+        for row, slot in enumerate(self.slots):
+            rows.setdefault((slot.rotation, slot.turn, slot.role), []).append(row)
+        return rows
+
+    def duty(self, row: int, holder: int) -> Duty:
+        """The row's duty, in that person's hands."""
+        duty = self.duties[row]
+        if holder == self.holders[row]:
+            return duty
+        return Duty(duty.slot, duty.start, duty.end, self.names[holder] if holder >= 0 else None)
+
+    def joined(self, holders: Sequence[int]) -> list[tuple[Duty, list[int]]]:
+        """The period's duties and their rows, with one person's adjoining parts of a slot as one."""
+        duties: list[tuple[Duty, list[int]]] = []
+        for row in np.argsort(self._listed)[len(self.team.history.duties) :].tolist():
+            duty = self.duty(row, holders[row])
+            if duty.start > duty.slot.start and duties[-1][0].person == duty.person:
+                earlier, rows = duties.pop()
+                duties.append((replace(earlier, end=duty.end), [*rows, row]))
+            else:
+                duties.append((duty, [row]))
+        return duties
+
+    def label(self, row: int) -> str:
+        """The row as a message names it."""
+        duty = self.duties[row]
+        return str(replace(duty.slot, start=duty.start))
+
+
+def epoch(moments: Iterable[datetime]) -> Numbers:
+    return np.array([moment.timestamp() for moment in moments]).astype(np.int64)
+
+
+def _cut(duties: Iterable[Duty], moment: datetime | None) -> Iterator[Duty]:
+    for duty in duties:
+        if moment and duty.start < moment < duty.end:
+            yield replace(duty, end=moment.astimezone(UTC))
+            yield replace(duty, start=moment.astimezone(UTC))
+        else:
+            yield duty

@@ -1,0 +1,70 @@
+"""Judges any schedule, by the same terms that the search lowers."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import numpy as np
+
+from .cautions import caution
+from .encode import Encoding
+from .grid import Grid, Numbers
+from .judgement import HOLIDAY, NIGHT, TOTAL, WEEKEND, Breach, Hours, Judgement, Load
+from .model import Duty, Schedule, Team
+from .search.state import NOBODY
+from .search.tiers import BACK_TO_BACK, HARD, WISHES
+
+HOUR = 3600
+
+
+def check(team: Team, schedule: Schedule, since: datetime | None = None) -> Judgement:
+    """Loads count the whole period. Rules and wishes are judged from `since`, if it is given."""
+    encoding = Encoding(Grid(team, schedule, since))
+    caution(encoding)
+    return judge(encoding)
+
+
+def judge(encoding: Encoding) -> Judgement:
+    """The schedule that the encoding's roster holds now."""
+    holders = encoding.roster.holders()
+    duties = encoding.grid.joined(holders)
+    return Judgement(
+        team=encoding.grid.team,
+        schedule=Schedule(tuple(duty for duty, _ in duties)),
+        loads=tuple(_loads(encoding, np.array(holders), [rows[0] for _, rows in duties])),
+        measures=tuple(encoding.shares),
+        hours=tuple(_hours(encoding, np.array(holders), duties)),
+        broken=breaches(encoding, HARD),
+        back_to_back=breaches(encoding, BACK_TO_BACK),
+        unmet=breaches(encoding, WISHES),
+    )
+
+
+def breaches(encoding: Encoding, tier: int) -> tuple[Breach, ...]:
+    """In order of time."""
+    clauses = [clause for clause in encoding.clauses if clause.term.tier == tier]
+    found = [breach for clause in clauses for breach in clause.breaches(encoding.roster.state)]
+    return tuple(sorted(found, key=lambda breach: breach.duties[0].start))
+
+
+def _loads(encoding: Encoding, holders: Numbers, first_rows: list[int]) -> Iterator[Load]:
+    grid = encoding.grid
+    for measure, shares in encoding.shares.items():
+        tally = shares.tally
+        adds = tally.of(holders)[first_rows] > 0
+        slots = np.bincount(holders[first_rows][adds], minlength=len(grid.names)).tolist()
+        # Up to, but not including, a whole slot either way.
+        low, high = shares.targets - tally.longest + 1, shares.targets + tally.longest - 1
+        seconds = [tally.loads(holders, grid.in_period), shares.fair, shares.carried]
+        hours = np.column_stack([*seconds, np.maximum(low, 0), np.maximum(high, 0)]) / HOUR
+        for name, count, figures in zip(grid.names, slots, hours.tolist(), strict=True):
+            yield Load(name, measure, count, *figures)
+
+
+def _hours(
+    encoding: Encoding, holders: Numbers, duties: list[tuple[Duty, list[int]]]
+) -> Iterator[Hours]:
+    kinds = [encoding.tallies[kind].of(holders) for kind in (TOTAL, WEEKEND, NIGHT, HOLIDAY)]
+    hours = (np.column_stack(kinds) / HOUR).tolist()
+    for duty, rows in duties:
+        if holders[rows[0]] != NOBODY:
+            yield Hours(duty, *map(sum, zip(*(hours[row] for row in rows), strict=True)))

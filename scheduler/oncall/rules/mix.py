@@ -1,0 +1,71 @@
+"""`mix`: how many of certain people are on one shift together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from reports import listed
+
+from ..grid import Mask
+from ..model import Mix
+from ..search.term import Flaw, Term
+from ..search.terms.crew import Crew
+from .clause import Fix, Written
+
+
+class Mixed(Written[Mix]):
+    kind = "mix"
+
+    def encode(self) -> Term:
+        least, most = self._bounds()
+        return Crew(self._crews(), self.rows, self.who, self._when(), least, most)
+
+    def tell(self, flaw: Flaw) -> str:
+        least, most = self._bounds()
+        if self.rule.at_most is None:
+            wrong = "none" if least == 1 else f"fewer than {least}"
+        else:
+            wrong = f"not {least} to {most}" if least else f"more than {most}"
+        return f"{self.labels(flaw)} went to {wrong} of {self._names()}"
+
+    def proofs(self, allowed: Mask) -> Iterator[str]:
+        least, most = self._bounds()
+        for crew in self._crews():
+            if allowed[crew][:, ~self._when()].any(axis=1).all():
+                continue  # It may go to people whom `when` does not name.
+            rows = [row for row in crew if self.rows[row]]
+            can = min(len(rows), (allowed[rows].any(axis=0) & self.who).sum())
+            must = (~allowed[rows][:, ~self.who].any(axis=1)).sum()
+            slots = listed(map(self.grid.label, rows))
+            if can < least:
+                yield f"Only {can} of {self._names()} can be on {slots}; {self.title} asks {least}."
+            elif must > most:
+                yield f"{must} of {self._names()} must be on {slots}; {self.title} allows {most}."
+
+    def loosened(self) -> Sequence[Fix]:
+        rule, (least, most) = self.rule, self._bounds()
+        fewer = [self.fix(f"at `at_least: {least - 1}`", replace(rule, at_least=least - 1))]
+        more = [self.fix(f"at `at_most: {most + 1}`", replace(rule, at_most=most + 1))]
+        return [*(fewer if least > 1 else more if not least else []), *super().loosened()]
+
+    def _crews(self) -> list[list[int]]:
+        """The rows of a shift that run together. Where a slot is split, so is the crew."""
+        grid = self.grid
+        shifts: dict[tuple[str, int], list[int]] = {}
+        for (rotation, turn, _), rows in grid.parts.items():
+            shifts.setdefault((rotation, turn), []).extend(rows)
+        return [
+            [row for row in rows if grid.starts[row] <= moment < grid.ends[row]]
+            for rows in shifts.values()
+            if self.rows[rows].any()
+            for moment in sorted({grid.starts[row] for row in rows if grid.judged[row]})
+        ]
+
+    def _bounds(self) -> tuple[int, int]:
+        rule = self.rule
+        return rule.at_least or 0, len(self.grid) if rule.at_most is None else rule.at_most
+
+    def _when(self) -> Mask:
+        return self.grid.people(self.grid.names if self.rule.when is None else self.rule.when)
+
+    def _names(self) -> str:
+        return listed(sorted(self.rule.who))

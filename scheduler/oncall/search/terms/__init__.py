@@ -1,0 +1,1 @@
+"""The kinds of cost that rules, fairness and wishes are made of."""

@@ -1,0 +1,32 @@
+"""Slots that need a holder."""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from scheduler.oncall.search.arrays import Array, flags
+from scheduler.oncall.search.state import NOBODY, Diary, State
+from scheduler.oncall.search.term import Flaw, Term
+
+
+@final
+class Filled(Term):
+    def __init__(self, needed: Array) -> None:
+        super().__init__()
+        self._needed = flags(needed)
+
+    def begin(self, state: State) -> None:
+        self.charge(state, NOBODY, len(self.flaws(state)))
+
+    def concerns(self, slot: i64) -> bool:
+        return self._needed[slot] != 0
+
+    def update(self, state: State, slot: i64, diary: Diary, at: i64, sign: i64) -> None:
+        self.charge(state, NOBODY, -sign)
+
+    def flaws(self, state: State) -> list[Flaw]:
+        return [
+            Flaw([slot], NOBODY)
+            for slot in range(len(state.holders))
+            if self.concerns(slot) and state.holders[slot] == NOBODY
+        ]
