@@ -1,10 +1,9 @@
 """Warns of what is allowed but probably not meant."""
 
-import warnings
 from collections.abc import Iterator
 
 from reports import listed
-from scheduler.errors import Fault, InputWarning
+from scheduler.errors import Fault, warn
 
 from .encode import Encoding
 from .grid import Grid
@@ -14,7 +13,7 @@ from .rules.link import Linked
 def caution(encoding: Encoding) -> None:
     grid = encoding.grid
     for fault in [*_idle_people(encoding), *_idle_rules(grid), *_gaps(grid), *_lapses(encoding)]:
-        warnings.warn(str(fault), InputWarning, stacklevel=3)
+        warn(fault.message, fault.place)
 
 
 def _idle_people(encoding: Encoding) -> Iterator[Fault]:
@@ -22,7 +21,7 @@ def _idle_people(encoding: Encoding) -> Iterator[Fault]:
     grid = encoding.grid
     is_idle = grid.in_team[grid.judged].any(axis=0) & ~encoding.allowed_whole.any(axis=0)
     if grid.is_open and grid.judged[grid.in_period].all():
-        for person, idle in zip(grid.team.people, is_idle, strict=True):
+        for person, idle in zip(grid.team.people, is_idle.tolist(), strict=True):
             if idle and person.share:
                 advice = "Check their time away, and each `who` and rule that could bar them."
                 yield Fault(f"{person.name} can take no slot at all. {advice}", person.place)

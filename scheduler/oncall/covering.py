@@ -42,7 +42,9 @@ def hand_over(cover: Cover, other: str, *, swap: bool = False) -> Repair:
     """Takes up that colleague's offer: the plain take, unless they have none or `swap` is set."""
     names = [person.name for person in cover.team.people if person.name != cover.person]
     if other not in names:
-        raise InputError(f"{other!r} is no colleague of {cover.person}.{did_you_mean(other, names)}")
+        raise InputError(
+            f"{other!r} is no colleague of {cover.person}.{did_you_mean(other, names)}"
+        )
     offers = [offer for offer in cover.offers if offer.person == other]
     if not offers:
         why = tuple(breach for breach in cover.refusals if breach.person in (other, None))
@@ -50,7 +52,9 @@ def hand_over(cover: Cover, other: str, *, swap: bool = False) -> Repair:
 
     offer = min(offers, key=lambda offer: bool(offer.in_return) != swap)
     takers = {(change.slot, change.start): change.after for change in offer.changes}
-    duties = (replace(d, person=takers.get((d.slot, d.start), d.person)) for d in cover.schedule.duties)
+    duties = (
+        replace(d, person=takers.get((d.slot, d.start), d.person)) for d in cover.schedule.duties
+    )
     after, before = (
         judge(Encoding(Grid(cover.team, schedule)))
         for schedule in (Schedule(tuple(duties)), cover.schedule)
@@ -64,7 +68,9 @@ class _Market:
     def __init__(self, encoding: Encoding, person: str, day: date) -> None:
         self.encoding, self.grid, self.roster = encoding, encoding.grid, encoding.roster
         if person not in self.grid.columns:
-            raise InputError(f"{person!r} is not in the team.{did_you_mean(person, self.grid.names)}")
+            raise InputError(
+                f"{person!r} is not in the team.{did_you_mean(person, self.grid.names)}"
+            )
         self.asker = self.grid.columns[person]
         self.holdings = _holdings(encoding)
         asked = _rows_on(self.grid, self.asker, day)
@@ -83,7 +89,8 @@ class _Market:
         if not allowed[self.rows, colleague].all():
             return
         later = [rows for rows in self.holdings[colleague] if rows[0] >= self.rows[0]]
-        for choices in [[]], [rows for rows in later if allowed[rows, self.asker].all()]:
+        nothing: list[int] = []
+        for choices in [nothing], [rows for rows in later if allowed[rows, self.asker].all()]:
             priced = [(self._price(self.deal(colleague, rows)), rows) for rows in choices]
             for costs, rows in sorted((costs, rows) for costs, rows in priced if costs):
                 if not self.newly_broken(self.deal(colleague, rows)):

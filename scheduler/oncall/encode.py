@@ -74,7 +74,9 @@ class Encoding:
             partners[early].append(late)
             partners[late].append(early)
         numbers: dict[object, int] = {}
-        kinds = [numbers.setdefault((s.rotation, s.shift, s.role), len(numbers)) for s in grid.slots]
+        kinds = [
+            numbers.setdefault((s.rotation, s.shift, s.role), len(numbers)) for s in grid.slots
+        ]
         allowed = self.allowed_whole | hopeless[:, None]
         return Options(self.roster, allowed, self.blocks, partners, np.array(kinds))
 

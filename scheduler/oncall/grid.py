@@ -32,15 +32,19 @@ class Grid:
         duties = [*team.history.duties, *_cut(schedule.duties, since)]
         starts = epoch(duty.start for duty in duties)
         self._listed = np.argsort(starts, kind="stable")
-        self.duties = [duties[index] for index in self._listed.tolist()]
+        self.duties: list[Duty] = [duties[index] for index in self._listed.tolist()]
         self.slots = [duty.slot for duty in self.duties]
-        self.starts = starts[self._listed]
+        self.starts: Numbers = starts[self._listed]
         self.ends = epoch(duty.end for duty in self.duties)
-        self.holders = np.array([self.columns.get(d.person or "", NOBODY) for d in self.duties])
+        self.holders: Numbers = np.array(
+            [self.columns.get(d.person or "", NOBODY) for d in self.duties]
+        )
 
-        self.in_period = self._listed >= len(team.history.duties)
-        self.judged = self.in_period & (self.starts >= (since.timestamp() if since else -np.inf))
-        self.begins_slot = np.array([duty.start == duty.slot.start for duty in self.duties])
+        self.in_period: Mask = self._listed >= len(team.history.duties)
+        self.judged: Mask = self.in_period & (
+            self.starts >= (since.timestamp() if since else -np.inf)
+        )
+        self.begins_slot: Mask = np.array([duty.start == duty.slot.start for duty in self.duties])
 
     def __len__(self) -> int:
         return len(self.duties)
@@ -104,7 +108,7 @@ class Grid:
         return Duty(duty.slot, duty.start, duty.end, self.names[holder] if holder >= 0 else None)
 
     def joined(self, holders: Sequence[int]) -> list[tuple[Duty, list[int]]]:
-        """The period's duties and their rows, with one person's adjoining parts of a slot as one."""
+        """The period's duties and their rows. One person's adjoining parts of a slot are one."""
         duties: list[tuple[Duty, list[int]]] = []
         for row in np.argsort(self._listed)[len(self.team.history.duties) :].tolist():
             duty = self.duty(row, holders[row])

@@ -91,7 +91,9 @@ class Optimiser:
         return Search(self._seed, self._steps, seconds, (*self._trace, last))
 
     def _anneal(self, tier: int, steps: int, round_: int) -> None:
-        stage = Stage(self._roster, self._neighbours, tier, self.floors, self._weights(tier, round_))
+        stage = Stage(
+            self._roster, self._neighbours, tier, self.floors, self._weights(tier, round_)
+        )
 
         def watch(sample: Sample) -> None:
             if sample.best < records[-1]:

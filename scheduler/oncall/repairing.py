@@ -66,7 +66,9 @@ def changes(grid: Grid, holders: Sequence[int]) -> Iterator[Change]:
 def _published(team: Team, schedule: Schedule, since: datetime) -> Encoding:
     # The explanation tries teams whose slots admit other people.
     slots = {(slot.rotation, slot.turn, slot.role): slot for slot in team.slots}
-    duties = (replace(d, slot=slots[d.slot.rotation, d.slot.turn, d.slot.role]) for d in schedule.duties)
+    duties = (
+        replace(d, slot=slots[d.slot.rotation, d.slot.turn, d.slot.role]) for d in schedule.duties
+    )
     grid = Grid(team, Schedule(tuple(duties)), since, is_open=True)
     others = grid.holders[:, None] != np.arange(len(grid.names))
     return Encoding(

@@ -62,7 +62,9 @@ def _returns(team: Team, duties: list[Duty]) -> Iterator[Fix]:
 
 
 def _matters(span: Span, person: Person, duties: list[Duty]) -> bool:
-    return any(person.name in d.slot.who and span.start < d.end and d.start < span.end for d in duties)
+    return any(
+        person.name in d.slot.who and span.start < d.end and d.start < span.end for d in duties
+    )
 
 
 def _days(span: Span, person: Person) -> str:

@@ -8,8 +8,7 @@ import numpy as np
 from reports import counted, listed
 
 from ..encode import Encoding
-from ..rules import Clause
-from ..rules.clause import Written
+from ..rules.clause import Clause, Written
 from ..search.terms.apart import Apart
 from ..search.terms.barred import Barred
 from ..search.tiers import HARD
@@ -32,12 +31,12 @@ def proofs(encoding: Encoding) -> tuple[str, ...]:
 def _untakeable(encoding: Encoding, hard: list[Clause]) -> Iterator[str]:
     grid = encoding.grid
     for row in np.flatnonzero(grid.judged & ~encoding.allowed.any(axis=1)).tolist():
-        reasons, left = [], range(len(grid.names))
+        reasons, left = [], list(range(len(grid.names)))
         for clause in hard:
             term = clause.term
             if isinstance(term, Barred) and (barred := [p for p in left if term.bars(row, p)]):
                 reasons.append(f"{_title(clause)} bars {listed(grid.names[p] for p in barred)}")
-                left = [person for person in left if person not in barred]  # type: ignore[assignment]
+                left = [person for person in left if person not in barred]
         yield f"Nobody can take {grid.label(row)}: {'; '.join(reasons)}."
 
 
@@ -64,7 +63,9 @@ def _crowds(encoding: Encoding, hard: list[Clause]) -> Iterator[str]:
     for flawed_row in flawed[:FLAWS_STUDIED]:
         near = range(max(flawed_row - NEIGHBOURS, 0), min(flawed_row + NEIGHBOURS, len(grid)))
         rows = [row for row in near if grid.judged[row]]
-        parted = {pair: clause for pair in combinations(rows, 2) if (clause := _parting(hard, *pair))}
+        parted = {
+            pair: clause for pair in combinations(rows, 2) if (clause := _parting(hard, *pair))
+        }
         for index in range(len(rows)):
             clique: list[int] = []
             for row in rows[index:]:

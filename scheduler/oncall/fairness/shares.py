@@ -7,7 +7,7 @@ import numpy as np
 
 from ..grid import Grid, Mask, Numbers, Reals
 from ..judgement import TOTAL, Measure
-from ..rules import Clause
+from ..rules.clause import Clause
 from ..search.state import NOBODY
 from ..search.tiers import HARD
 from .level import Levelling

@@ -101,7 +101,7 @@ class AtLeast(Limited):
     at_least = True
 
     def bounds(self) -> Numbers:
-        """Nothing is asked of someone who can take no slot of a window, or joins or leaves in it."""
+        """Nothing is asked of those who can take no slot of a window, or join or leave in it."""
         asked = self.who & (self.takeable(self.grid.available) > 0)
         if self.rule.per:
             asked &= self.windows.count(self.counted[:, None] & ~self.grid.in_team) == 0

@@ -55,7 +55,7 @@ class Rested(Written[Rest]):
         return np.minimum(elapsed, by_calendar)
 
 
-def _most(gaps: Numbers, counts: Numbers, gap: int) -> int:
+def _most(gaps: Numbers, counts: Numbers, gap: np.int64) -> int:
     return int(counts[abs(gaps - gap) <= HOUR].max())
 
 

@@ -30,7 +30,7 @@ class Neighbours:
         move.reset()
         slot, taker = self._target(rng)
         giver = self._state.holders[slot]
-        if taker == NOBODY or taker == giver or not self._send(slot, taker, rng):
+        if taker in (NOBODY, giver) or not self._send(slot, taker, rng):
             return False
 
         shape = rng.random()
