@@ -1,0 +1,51 @@
+import pytest
+
+from scheduler.shard.planfile import Row, SavedPlan
+from tests.scheduler.shard.runners.projects import PROJECTS
+
+
+@pytest.fixture
+def project(request, tmp_path, monkeypatch):
+    """An empty project as the working directory, for the parameter's or the module's runner."""
+    root = tmp_path / "my shop (é)"
+    made = PROJECTS[getattr(request, "param", None) or request.module.RUNNER](root)
+    if reason := made.missing():
+        pytest.skip(reason)
+    root.mkdir()
+    made.prepare()
+    monkeypatch.chdir(root)
+    monkeypatch.setenv("LEDGER", str(tmp_path / "ledger"))
+    monkeypatch.setenv("npm_config_offline", "true")
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-p xdist.plugin -p pytest_rerunfailures")
+    return made
+
+
+@pytest.fixture
+def pipeline(project, evenly):
+    """Runs each machine in turn, with its report in `reports/`, and gives what ran on each."""
+
+    def run(machines, *options, arguments=()):
+        shares = []
+        for number in range(1, machines + 1):
+            reporting, variables = project.reporting(project.root / "reports" / f"{number}.xml")
+            command = [*project.command, *arguments, *reporting]
+            shard = f"--shard={number}/{machines}"
+            result = evenly("shard", "run", shard, *options, "--", *command, env=variables)
+            assert result.exit_code == 0, result.stderr
+            shares.append(project.ran())
+        return shares
+
+    return run
+
+
+@pytest.fixture
+def saved_plan(project):
+    """Writes a plan that puts each list of ids on a machine, and gives the option that names it."""
+
+    def write(*shares):
+        rows = [Row(id, number, 1.0) for number, ids in enumerate(shares, 1) for id in ids]
+        project.write("plan.json", SavedPlan(len(shares), tuple(rows)).to_json())
+        return "--plan=plan.json"
+
+    return write

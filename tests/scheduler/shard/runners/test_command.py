@@ -1,0 +1,51 @@
+import pytest
+
+from scheduler.errors import InputError
+from scheduler.shard.runners import open_runner
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "adapter", "expected"),
+    [
+        ("jest a", None, "Jest", "jest a NEW"),
+        ("npx -p jest -y jest@30 -- a", None, "Jest", "npx -p jest -y jest@30 NEW -- a"),
+        ("node node_modules/jest/bin/jest.js", None, "Jest", "node node_modules/jest/bin/jest.js NEW"),
+        ("npm exec playwright test", None, "Playwright", "npm exec playwright test -- NEW"),
+        ("npm exec -- playwright test -- a", None, "Playwright", "npm exec -- playwright test NEW -- a"),
+        ("npm test", "jest", "Jest", "npm test -- NEW"),
+        ("npm test -- --ci", "jest", "Jest", "npm test -- --ci NEW"),
+        ("yarn e2e", "playwright", "Playwright", "yarn e2e NEW"),
+        ("bundle exec rspec spec/jest", None, "RSpec", "bundle exec rspec spec/jest NEW"),
+        ("uv run --with playwright pytest", None, "Pytest", "uv run --with playwright pytest -p evenly_pytest NEW"),
+    ],
+)  # fmt: skip
+def test_options_are_added_where_the_runner_reads_them(line, name, adapter, expected):
+    with open_runner(line.split(), name) as runner:
+        assert type(runner).__name__ == adapter
+        assert str(runner.command.plus("NEW")) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "message"),
+    [
+        ("", None, "after --"),
+        ("make test", None, "add --runner"),
+        ("npx jest", "jets", "Did you mean 'jest'"),
+        ("npx jest --shard=1/2", None, "Take --shard out"),
+        ("pytest --splits 4 --group 1", None, "Take --splits out"),
+        ("npx cypress run --parallel", None, "Take --parallel out"),
+        ("npm test", "vitest", "npx vitest run"),
+    ],
+)
+def test_a_command_that_cannot_be_shared_out_is_refused(line, name, message):
+    with pytest.raises(InputError, match=message), open_runner(line.split(), name):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("words", "count"),
+    [("-w4", 4), ("-w 4", 4), ("--maxWorkers=2 -w=4", 4), ("-w 50%", None), ("--watch", None)],
+)
+def test_a_count_is_read_however_it_is_written(words, count):
+    with open_runner(["jest", *words.split()]) as runner:
+        assert runner.command.count("--maxWorkers", "-w") == count

@@ -1,0 +1,110 @@
+"""Cypress is not installed for these tests. They check the commands that are built for it."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from scheduler import shard
+from scheduler.errors import InputError
+from scheduler.shard.runners import cypress, open_runner
+
+RUN = ["npx", "cypress", "run"]
+SPECS = ["cypress/e2e/admin/cart.cy.ts", "cypress/e2e/cart.cy.js"]
+
+
+@pytest.fixture(autouse=True)
+def specs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    touch(*SPECS, "cypress/e2e/page.js", "src/button.cy.tsx", "node_modules/x/y.cy.js")
+    configure("e2e: { baseUrl: 'http://localhost' }")
+
+
+def touch(*names):
+    for name in names:
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).touch()
+
+
+def configure(settings, path="cypress.config.ts"):
+    Path(path).write_text(f"export default defineConfig({{\n{settings}\n}})")
+
+
+@pytest.mark.parametrize(
+    ("settings", "arguments", "expected"),
+    [
+        ("e2e: { /* specPattern: x */ }", [], SPECS),
+        ("e2e: { specPattern: 'src/**/*.{ts,tsx}' }", [], ["src/button.cy.tsx"]),
+        ('e2e: { specPattern: ["**/*.cy.js",\n "**/*.cy.ts",], }', [], SPECS),
+        ("e2e: { excludeSpecPattern: '**/admin/*' }", [], SPECS[1:]),
+        ("component: { specPattern: 'src/*' }, e2e: {}", [], SPECS),
+        ("component: { specPattern: 'src/*' }, e2e: {}", ["--component"], ["src/button.cy.tsx"]),
+        ("e2e: { specPattern }", ["--spec", "cypress/**/*.cy.{js,ts},none.js"], SPECS),
+    ],
+)
+def test_the_specs_are_found(settings, arguments, expected):
+    configure(settings)
+
+    assert list(shard.list_tests(RUN + arguments).listed) == expected
+
+
+def test_a_project_in_another_folder():
+    touch("web/cypress/e2e/a.cy.js")
+    configure("e2e: {}", "web/ci.config.js")
+
+    suite = shard.list_tests([*RUN, "--project", "web", "--config-file", "ci.config.js"])
+
+    assert suite.listed == ("web/cypress/e2e/a.cy.js",)
+
+
+@pytest.mark.parametrize(
+    ("settings", "arguments"),
+    [
+        ("e2e: { specPattern }", []),
+        ("e2e: { specPattern: 'a/' + name }", []),
+        ("e2e: { specPattern: `${root}/*` }", []),
+        ("e2e: { specPattern: 'a', setup(config) { config.specPattern = 'b' } }", []),
+        ("e2e: { ...base }", []),
+        ("e2e: base", []),
+        ("e2e: {}", ["--config", "specPattern=src/*"]),
+    ],
+)
+def test_a_pattern_that_would_be_a_guess_is_refused(settings, arguments):
+    configure(settings)
+
+    with pytest.raises(InputError, match="--spec"):
+        shard.list_tests(RUN + arguments)
+
+
+def test_the_share_replaces_spec_and_keeps_the_other_options():
+    touch("cypress/e2e/[id] (a,b).cy.js")
+
+    with open_runner([*RUN, "-s", "cypress/**/*.cy.*", "--browser", "firefox"]) as runner:
+        [command] = runner.select([SPECS[1], "cypress/e2e/[id] (a,b).cy.js"])
+
+    globs = "cypress/e2e/cart.cy.js,cypress/e2e/[[]id] [(]a?b[)].cy.js"
+    assert command.words == (*RUN, "--browser", "firefox", "--spec", globs)
+
+
+def test_a_spec_that_cannot_be_told_from_another_is_refused():
+    touch("cypress/e2e/a,b.cy.js", "cypress/e2e/a-b.cy.js")
+
+    with open_runner(RUN) as runner, pytest.raises(InputError, match="would add 1 test"):
+        runner.select(["cypress/e2e/a,b.cy.js"])
+
+
+def test_every_batch_runs_though_one_fails_and_keeps_the_screenshots(evenly, monkeypatch):
+    monkeypatch.setattr(cypress, "SPEC_BYTES", 40)
+    Path("cypress.js").write_text(
+        "import json, os, sys\n"
+        "call = [sys.argv[-1], os.environ.get('CYPRESS_trashAssetsBeforeRuns')]\n"
+        "print(json.dumps(call), file=open('calls', 'a'))\n"
+        "sys.exit(3 if 'admin' in sys.argv[-1] else 0)\n"
+    )
+
+    result = evenly("shard", "run", "--shard=1/1", "--", sys.executable, "cypress.js", "run")
+
+    calls = [json.loads(line) for line in Path("calls").read_text().splitlines()]
+    assert calls == [[SPECS[0], None], [SPECS[1], "false"]]
+    assert result.exit_code == 3

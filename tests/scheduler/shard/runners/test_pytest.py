@@ -1,0 +1,110 @@
+from pathlib import Path
+
+import pytest
+
+from scheduler import shard
+from tests.scheduler.shard.runners.projects import NOTE_PY
+
+RUNNER = "pytest"
+FILE = "tests/test_a.py"
+
+
+def write_tests(project, *names, mark="", file=FILE):
+    tests = [f"{mark}\ndef test_{name}():\n    note({name!r})\n" for name in names]
+    project.write(file, "\n".join([NOTE_PY, *tests]))
+    return [f"{file}::test_{name}" for name in names]
+
+
+def test_a_name_inside_another_is_selected_alone(project, pipeline, saved_plan):
+    add, add_many = write_tests(project, "add", "add_many")
+    project.write("pytest.ini", "[pytest]\naddopts = -v tests")
+
+    assert pipeline(2, saved_plan([add], [add_many]), arguments=[FILE]) == [["add"], ["add_many"]]
+
+
+def test_a_files_tests_keep_their_order(project, pipeline, saved_plan):
+    ids = write_tests(project, "z", "a", "m")
+
+    assert pipeline(1, saved_plan(sorted(ids))) == [["z", "a", "m"]]
+
+
+def test_ids_count_from_the_root_when_run_in_a_subfolder(project, pipeline, saved_plan, monkeypatch):
+    one, two = write_tests(project, "one", "two")
+    saved_plan([two], [one])
+    monkeypatch.chdir("tests")
+
+    assert pipeline(2, "--plan=../plan.json") == [["two"], ["one"]]
+
+
+def test_an_xdist_group_stays_on_one_machine(project, pipeline, saved_plan, evenly):
+    a, b = write_tests(project, "a", "b", mark="@pytest.mark.xdist_group('db')")
+    [c] = write_tests(project, "c", file="tests/test_c.py")
+
+    shares = pipeline(2, saved_plan([a], [b, c]), arguments=["-n2", "--dist=loadgroup"])
+
+    assert shares == [["a", "b"], ["c"]]
+    assert evenly("shard", "verify", "plan.json", "reports").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "workers", "units"), [(["-n3", "--dist=loadfile"], 3, 1), (["-nauto"], None, 2)]
+)
+def test_workers_count_only_if_every_machine_has_as_many(project, arguments, workers, units):
+    write_tests(project, "a", "b")
+
+    suite = shard.list_tests([*project.command, *arguments])
+
+    assert (suite.workers, len({test.unit for test in suite.tests})) == (workers, units)
+
+
+def test_a_file_with_dependent_tests_stays_whole(project):
+    write_tests(project, "a", "b", mark="@pytest.mark.dependency()")
+
+    assert {test.tie for test in shard.list_tests(project.command).tests} == {FILE}
+
+
+@pytest.mark.parametrize("arguments", [[], ["-n1"], ["--continue-on-collection-errors"]])
+def test_ids_that_change_between_collections_fail_the_run(project, evenly, capfd, arguments):
+    mark = "@pytest.mark.parametrize('n', [os.getpid()])"
+    project.write(FILE, f"{NOTE_PY}\n{mark}\ndef test_it(n):\n    note('it')")
+
+    result = evenly("shard", "run", "--shard=1/1", "--", *project.command, *arguments)
+
+    assert result.exit_code in (1, 2)
+    assert "ids that stay the same" in capfd.readouterr().out
+    assert project.ran() == []
+
+
+def test_more_ids_than_a_command_line_holds(project, pipeline):
+    tests = project.add("long", *(f"{number}{'x' * 20_000}" for number in range(110)))
+
+    assert pipeline(1, arguments=["-q"]) == [tests]
+
+
+def test_the_runners_exit_code_is_passed_on(project, evenly):
+    project.write(FILE, "import pytest\ndef test_it():\n    pytest.exit('enough', 7)")
+
+    assert evenly("shard", "run", "--shard=1/1", "--", *project.command).exit_code == 7
+
+
+def test_the_ci_names_the_machine(project, evenly, saved_plan):
+    one, two = write_tests(project, "one", "two")
+    variables = {"GITLAB_CI": "true", "CI_NODE_INDEX": "2", "CI_NODE_TOTAL": "2"}
+
+    result = evenly("shard", "run", saved_plan([one], [two]), "--", *project.command, env=variables)
+
+    assert project.ran() == ["two"]
+    assert "Machine 2 of 2" in result.stderr
+
+
+@pytest.mark.parametrize(("plan", "total"), [("plan.json", 1), ("plan.json", 3), ("plan.csv", 3)])
+def test_a_plan_for_other_machines_is_refused(project, evenly, saved_plan, plan, total):
+    a, b, c = write_tests(project, "a", "b", "c")
+    saved_plan([a, b], [c])
+    Path("plan.csv").write_text(f"test,machine\n{a},1\n{b},1\n{c},2\n")
+
+    result = evenly("shard", "run", f"--plan={plan}", f"--shard=1/{total}", "--", *project.command)
+
+    assert result.exit_code == 2
+    assert "is for 2 machines" in result.stderr
+    assert project.ran() == []

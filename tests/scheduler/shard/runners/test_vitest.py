@@ -1,0 +1,38 @@
+import json
+
+from scheduler import shard
+
+RUNNER = "vitest"
+
+
+def test_projects_with_their_own_roots(project, pipeline, saved_plan):
+    stems = ["web/cart", "web/admin/cart", "api/cart"]
+    [web], [admin], [api] = (project.add(stem, "it") for stem in stems)
+    projects = [{"test": {"name": name, "root": f"tests/{name}"}} for name in ("web", "api")]
+    config = json.dumps({"test": {"projects": projects}})
+    project.write("vitest.config.mjs", f"export default {config}")
+    files = [project.file(stem) for stem in stems]
+
+    shares = pipeline(2, saved_plan(files[:1], files[1:]))
+
+    assert [sorted(share) for share in shares] == [[web], [api, admin]]
+
+
+def test_more_files_than_a_command_line_holds(project, saved_plan):
+    stems = [f"{'x' * 200}/{number}{'y' * 200}" for number in range(400)]
+    names = [project.add(stem, "it") for stem in stems]
+    files = [project.file(stem) for stem in stems]
+    saved_plan(files[:1], files[1:])
+
+    assert shard.run(project.command, "plan.json", (1, 2)) == 0
+    assert project.ran() == names[0]
+
+
+def test_a_script_that_drops_the_selection_is_not_started(project, evenly):
+    project.add("a", "it")
+    project.add("b", "it")
+
+    result = evenly("shard", "run", "--shard=1/2", "--", "env", "NODE_OPTIONS=", *project.command)
+
+    assert (result.exit_code, project.ran()) == (2, [])
+    assert "would add 1 test" in result.stderr
