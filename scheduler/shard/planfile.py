@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,8 +9,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import reports
 from scheduler import limits
-from scheduler.errors import Faults, InputError, InputWarning, Place
+from scheduler.errors import Faults, InputError, Place, warn
 from scheduler.files import decode, read_bytes
 
 FORMAT = 1
@@ -42,6 +42,14 @@ class SavedPlan:
         """Equal for two plans if they put the same tests on the same machines."""
         places = "\n".join(sorted(f"{row.machine} {row.test}" for row in self.rows))
         return hashlib.sha256(places.encode(errors="backslashreplace")).hexdigest()[:16]
+
+    def render(self, suffix: str) -> bytes:
+        """The content of a `.json` or a `.csv` file."""
+        if suffix.lower() == ".json":
+            return self.to_json().encode()
+        import pandas as pd
+
+        return reports.to_csv(pd.DataFrame(self.rows, columns=Row._fields))
 
     def to_json(self) -> str:
         """A test on each line, so that two plans can be compared with diff."""
@@ -91,8 +99,7 @@ def _from_json(data: bytes, path: Path) -> SavedPlan:
         case _:
             raise InputError(f"This is not a plan. {REMAKE}")
     if saved.get("fingerprint") != plan.fingerprint:
-        message = f"{path} has been edited since it was planned. Give every machine this copy."
-        warnings.warn(message, InputWarning, stacklevel=1)
+        warn("The plan has been edited. Make sure that every machine has this copy.", Place(path))
     return plan
 
 

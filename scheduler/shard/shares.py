@@ -1,12 +1,11 @@
 """Lays a saved plan over the tests that exist now, so that each is on exactly one machine."""
 
 import hashlib
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 
-from scheduler.errors import InputError, InputWarning
+from scheduler.errors import InputError, warn
 from scheduler.shard.planfile import Row, SavedPlan, read_plan
 from scheduler.shard.suite import Suite, Test, matching
 
@@ -63,12 +62,11 @@ def _planned(plan: SavedPlan, listed: Sequence[str]) -> dict[str, Row]:
             for id in ids:
                 planned.setdefault(id, rows[spelling])
     if 2 * len(planned) < min(len(listed), len(rows)):
-        message = (
+        warn(
             f"The plan has only {len(planned):,} of the {len(listed):,} tests, so the shares will "
             f"be uneven. It may spell them differently: {min(rows.keys() - planned)!r} against "
             f"{min(set(listed) - planned.keys())!r}."
         )
-        warnings.warn(message, InputWarning, stacklevel=1)
     return planned
 
 

@@ -1,0 +1,92 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+import reports
+from scheduler import shard
+from scheduler.cli.groups import tell
+from scheduler.cli.output import PATH, check_outputs
+from scheduler.cli.shard._command import RunnerCommand, unknown_tests
+from scheduler.cli.shard._model import model_options
+from scheduler.cli.shard._timings import timings_options
+from scheduler.shard.ci import Shard
+
+
+@click.command(cls=RunnerCommand)
+@click.argument("timings", type=PATH, nargs=-1)
+@click.option("--plan", type=PATH, metavar="FILE", help="Follow this plan, and make none.")
+@click.option(
+    "--shard",
+    "place",
+    metavar="I/N",
+    help="This is machine I of N, from 1.  [default: from the CI's variables]",
+)
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=PATH,
+    multiple=True,
+    metavar="PLAN",
+    help="Write the plan that is followed, as .json or .csv, for `verify`. May be repeated.",
+)
+@timings_options
+@model_options
+def run(
+    timings: tuple[Path, ...],
+    plan: Path | None,
+    place: str | None,
+    outputs: tuple[Path, ...],
+    command: tuple[str, ...],
+    columns: dict[str, str],
+    unit: str | None,
+    tests: object,
+    **model: Any,
+) -> None:
+    """Run this machine's share of the tests.
+
+    Asks the runner which tests exist, plans from TIMINGS or follows --plan, and starts the runner
+    on its share. Exits with the runner's code. With neither, the tests are split by count.
+
+    \b
+        evenly shard run --plan plan.json --shard 2/6 -- npx playwright test
+    """
+    _refuse_unused(["tests"], "the runner says which tests exist")
+    if plan:
+        _refuse_unused(["timings", "columns", "unit", *model.keys() - {"runner"}], "--plan is given")
+    check_outputs(outputs, [plan] if plan else timings, [".json", ".csv"])
+
+    def make_plan(suite: shard.Suite, machines: int) -> shard.SavedPlan:
+        made = shard.plan(shard.read_timings(timings, columns, unit), machines, tests=suite, **model)
+        if untimed := int((~made.estimates.known).sum()):
+            tell(f"No timings for {untimed:,} of {reports.counted(len(suite.tests), 'test')}.")
+        return made.saved()
+
+    def announce(share: shard.Share) -> None:
+        reports.write_files({path: share.plan.render(path.suffix) for path in outputs})
+        if share.unknown:
+            tell(unknown_tests(share.unknown))
+        tell(_headline(share))
+
+    where = None if place is None else Shard.parse(place)
+    code = shard.run(command, plan or make_plan, where, runner=model["runner"], announce=announce)
+    click.get_current_context().exit(code)
+
+
+def _refuse_unused(names: list[str], reason: str) -> None:
+    context = click.get_current_context()
+    for parameter in context.command.params:
+        given = context.get_parameter_source(parameter.name) is ParameterSource.COMMANDLINE
+        if given and parameter.name in names:
+            raise click.UsageError(f"Leave out {parameter.get_error_hint(context)}: {reason}.")
+
+
+def _headline(share: shard.Share) -> str:
+    plan = share.plan
+    work = f"{len(share.tests):,} of {reports.counted(len(plan.rows), 'test')}"
+    idle = "" if share.tests else ", so the runner is not started"
+    return f"Machine {share.machine} of {plan.machines} runs {work}{idle} (plan {plan.fingerprint})."

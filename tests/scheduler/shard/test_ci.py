@@ -1,0 +1,51 @@
+import pytest
+
+from scheduler.errors import InputError
+from scheduler.shard.ci import Shard, pipeline_id, this_shard
+
+
+def variables(line):
+    return dict(pair.split("=") for pair in line.split())
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("GITLAB_CI=true CI_NODE_INDEX=1 CI_NODE_TOTAL=3", (1, 3)),
+        ("GITLAB_CI=true CI_NODE_TOTAL=1", (1, 1)),
+        ("HEROKU_TEST_RUN_ID=x CI_NODE_INDEX=1 CI_NODE_TOTAL=3", (2, 3)),
+        ("SEMAPHORE_JOB_INDEX=3 SEMAPHORE_JOB_COUNT=3", (3, 3)),
+        ("SYSTEM_JOBPOSITIONINPHASE=1 SYSTEM_TOTALJOBSINPHASE=3", (1, 3)),
+        ("CIRCLE_NODE_INDEX=0 CIRCLE_NODE_TOTAL=3", (1, 3)),
+        ("BUILDKITE_PARALLEL_JOB=2 BUILDKITE_PARALLEL_JOB_COUNT=3", (3, 3)),
+    ],
+)
+def test_each_system_counts_in_its_own_way(line, expected):
+    assert this_shard(variables(line)) == expected
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "GITHUB_ACTIONS=true",
+        "BITBUCKET_PARALLEL_STEP=0 BITBUCKET_PARALLEL_STEP_COUNT=3",
+        "CI_NODE_INDEX=1 CI_NODE_TOTAL=3",
+        "GITLAB_CI=true CI_NODE_TOTAL=3",
+        "GITLAB_CI=true CI_NODE_INDEX=0 CI_NODE_TOTAL=3",
+        "CIRCLE_NODE_INDEX=3 CIRCLE_NODE_TOTAL=3",
+    ],
+)
+def test_a_machine_is_never_guessed(line):
+    with pytest.raises(InputError, match="--shard I/N"):
+        this_shard(variables(line))
+
+
+@pytest.mark.parametrize("text", ["0/3", "4/3", "1", "1/0", "-1/3", "a/b", "/3", "1/2/3", ""])
+def test_what_is_not_a_shard(text):
+    with pytest.raises(InputError, match="from 1 to N"):
+        Shard.parse(text)
+
+
+def test_the_pipeline_id():
+    assert pipeline_id({"GITHUB_RUN_ID": "812"}) == "812"
+    assert pipeline_id({}) is None

@@ -1,0 +1,58 @@
+import json
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def plan(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("plan.csv").write_text("test,machine\nt.py::a,1\nt.py::b,2\n")
+    Path("reports").mkdir()
+
+
+def report(machine, *names, body=""):
+    cases = "".join(f'<testcase classname="t" name="{n}" time="1">{body}</testcase>' for n in names)
+    Path(f"reports/{machine}.xml").write_text(f'<testsuite name="pytest">{cases}</testsuite>')
+
+
+def test_a_retry_a_skip_and_a_report_named_twice_are_no_fault(evenly):
+    report(1, "a", "a")
+    report(2, "b", body="<skipped/>")
+
+    result = evenly("shard", "verify", "plan.csv", "reports", Path("reports/1.xml").absolute())
+
+    assert result.exit_code == 0
+    assert result.stdout == "Every test ran exactly once: 2 tests in 2 reports.\n"
+
+
+def test_missing_and_repeated_tests_are_named(evenly):
+    report(1, "a")
+    report(2, "a")
+
+    result = evenly("shard", "verify", "plan.csv", "reports")
+
+    assert result.exit_code == 1
+    assert "Did not run: t.py::b (machine 2)" in result.stdout
+    assert "Ran more than once: t.py::a (in reports/1.xml and reports/2.xml)" in result.stdout
+
+
+def test_the_tests_that_exist_now_replace_the_plans(evenly):
+    report(1, "a")
+
+    arguments = ["plan.csv", "reports", "--tests", "-", "--json"]
+    result = evenly("shard", "verify", *arguments, input="t.py::a\nt.py::new\n")
+
+    assert [each["test"] for each in json.loads(result.stdout)["missing"]] == ["t.py::new"]
+
+
+def test_one_machine_may_report_in_two_formats(evenly):
+    Path("plan.csv").write_text("test,machine\na.test.js,1\n")
+    case = '<testcase classname="a" name="a" file="a.test.js" time="1"/>'
+    Path("reports/1.xml").write_text(f'<testsuite name="a" time="1">{case}</testsuite>')
+    test = {"fullName": "a", "title": "a", "ancestorTitles": [], "status": "passed", "duration": 1}
+    file = {"name": "/repo/a.test.js", "startTime": 1, "endTime": 9, "assertionResults": [test]}
+    Path("reports/1.json").write_text(json.dumps({"numTotalTests": 1, "testResults": [file]}))
+
+    assert "1 test in 2 reports" in evenly("shard", "verify", "plan.csv", "reports").stdout
+    assert evenly("shard", "verify", "plan.csv", "reports").exit_code == 0
