@@ -57,11 +57,15 @@ def run(
     """
     _refuse_unused(["tests"], "the runner says which tests exist")
     if plan:
-        _refuse_unused(["timings", "columns", "unit", *model.keys() - {"runner"}], "--plan is given")
+        _refuse_unused(
+            ["timings", "columns", "unit", *model.keys() - {"runner"}], "--plan is given"
+        )
     check_outputs(outputs, [plan] if plan else timings, [".json", ".csv"])
 
     def make_plan(suite: shard.Suite, machines: int) -> shard.SavedPlan:
-        made = shard.plan(shard.read_timings(timings, columns, unit), machines, tests=suite, **model)
+        made = shard.plan(
+            shard.read_timings(timings, columns, unit), machines, tests=suite, **model
+        )
         if untimed := int((~made.estimates.known).sum()):
             tell(f"No timings for {untimed:,} of {reports.counted(len(suite.tests), 'test')}.")
         return made.saved()
@@ -89,4 +93,6 @@ def _headline(share: shard.Share) -> str:
     plan = share.plan
     work = f"{len(share.tests):,} of {reports.counted(len(plan.rows), 'test')}"
     idle = "" if share.tests else ", so the runner is not started"
-    return f"Machine {share.machine} of {plan.machines} runs {work}{idle} (plan {plan.fingerprint})."
+    return (
+        f"Machine {share.machine} of {plan.machines} runs {work}{idle} (plan {plan.fingerprint})."
+    )

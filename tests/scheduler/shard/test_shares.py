@@ -9,7 +9,9 @@ from scheduler.errors import InputError, InputWarning
 from scheduler.shard import Suite, pick
 from scheduler.shard.planfile import Row, SavedPlan
 
-IDS = st.builds("{}.py::{}".format, st.sampled_from(["a", "./a", "b", "c"]), st.text("xyz", max_size=2))
+IDS = st.builds(
+    "{}.py::{}".format, st.sampled_from(["a", "./a", "b", "c"]), st.text("xyz", max_size=2)
+)
 
 
 def plan_of(*shares, **model):
@@ -42,7 +44,7 @@ def test_a_new_test_goes_by_a_hash_that_never_changes():
     plan = plan_of([], [], [])
 
     # The first 8 bytes of each id's SHA-256, modulo 3.
-    assert shares_of(plan, ["a", "b", "c", "d"]) == [[], ['a', 'b'], ['c', 'd']]
+    assert shares_of(plan, ["a", "b", "c", "d"]) == [[], ["a", "b"], ["c", "d"]]
     assert pick(plan, 1, ["a", "b"]).unknown == 2
 
 

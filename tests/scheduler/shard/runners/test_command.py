@@ -9,16 +9,26 @@ from scheduler.shard.runners import open_runner
     [
         ("jest a", None, "Jest", "jest a NEW"),
         ("npx -p jest -y jest@30 -- a", None, "Jest", "npx -p jest -y jest@30 NEW -- a"),
-        ("node node_modules/jest/bin/jest.js", None, "Jest", "node node_modules/jest/bin/jest.js NEW"),
+        ("node jest/bin/jest.js", None, "Jest", "node jest/bin/jest.js NEW"),
         ("npm exec playwright test", None, "Playwright", "npm exec playwright test -- NEW"),
-        ("npm exec -- playwright test -- a", None, "Playwright", "npm exec -- playwright test NEW -- a"),
+        (
+            "npm exec -- playwright test -- a",
+            None,
+            "Playwright",
+            "npm exec -- playwright test NEW -- a",
+        ),
         ("npm test", "jest", "Jest", "npm test -- NEW"),
         ("npm test -- --ci", "jest", "Jest", "npm test -- --ci NEW"),
         ("yarn e2e", "playwright", "Playwright", "yarn e2e NEW"),
         ("bundle exec rspec spec/jest", None, "RSpec", "bundle exec rspec spec/jest NEW"),
-        ("uv run --with playwright pytest", None, "Pytest", "uv run --with playwright pytest -p evenly_pytest NEW"),
+        (
+            "uv run --with jest pytest",
+            None,
+            "Pytest",
+            "uv run --with jest pytest -p evenly_pytest NEW",
+        ),
     ],
-)  # fmt: skip
+)
 def test_options_are_added_where_the_runner_reads_them(line, name, adapter, expected):
     with open_runner(line.split(), name) as runner:
         assert type(runner).__name__ == adapter

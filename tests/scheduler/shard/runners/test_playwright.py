@@ -25,12 +25,9 @@ def test_projects_share_set_up_and_serial_groups_stay_whole(project, pipeline, s
 
     shares = pipeline(2, one_by_one(project, saved_plan))
 
-    assert shares == [
-        ["setup auth.setup.js in", "chromium a.test.js add"]
-        + ["firefox a.test.js pay 1", "firefox a.test.js pay 2"],
-        ["setup auth.setup.js in", "chromium a.test.js pay 1", "chromium a.test.js pay 2"]
-        + ["firefox a.test.js add"],
-    ]
+    first, second = ([name.replace(" a.test.js", "") for name in share] for share in shares)
+    assert first == ["setup auth.setup.js in", "chromium add", "firefox pay 1", "firefox pay 2"]
+    assert second == ["setup auth.setup.js in", "chromium pay 1", "chromium pay 2", "firefox add"]
     assert evenly("shard", "verify", "plan.json", "reports").exit_code == 0
 
 

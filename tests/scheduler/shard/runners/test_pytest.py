@@ -28,7 +28,9 @@ def test_a_files_tests_keep_their_order(project, pipeline, saved_plan):
     assert pipeline(1, saved_plan(sorted(ids))) == [["z", "a", "m"]]
 
 
-def test_ids_count_from_the_root_when_run_in_a_subfolder(project, pipeline, saved_plan, monkeypatch):
+def test_ids_count_from_the_root_when_run_in_a_subfolder(
+    project, pipeline, saved_plan, monkeypatch
+):
     one, two = write_tests(project, "one", "two")
     saved_plan([two], [one])
     monkeypatch.chdir("tests")

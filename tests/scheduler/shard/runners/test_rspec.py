@@ -8,7 +8,9 @@ def test_shared_examples_belong_to_the_spec_that_includes_them(project, pipeline
     project.write("spec/shared.rb", f"RSpec.shared_examples('it') {{ |name| {example} }}")
     project.write(".rspec", "--require shared")
     for name in "ab":
-        project.write(project.file(name), f"RSpec.describe('x') {{ include_examples 'it', '{name}' }}")
+        project.write(
+            project.file(name), f"RSpec.describe('x') {{ include_examples 'it', '{name}' }}"
+        )
 
     assert pipeline(2, saved_plan(["spec/b_spec.rb"], ["spec/a_spec.rb"])) == [["b"], ["a"]]
 
