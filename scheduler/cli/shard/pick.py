@@ -1,3 +1,5 @@
+"""`evenly shard pick`."""
+
 from pathlib import Path
 
 import click

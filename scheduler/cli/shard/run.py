@@ -1,3 +1,5 @@
+"""`evenly shard run`."""
+
 from __future__ import annotations
 
 from pathlib import Path

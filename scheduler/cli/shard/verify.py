@@ -1,4 +1,7 @@
 import json
+
+"""`evenly shard verify`."""
+
 from pathlib import Path
 
 import click

@@ -34,7 +34,8 @@ class Pytest:
 
     def select(self, share: Sequence[str]) -> list[Command]:
         # The hook checks the selection before the first test, which saves collecting once more.
-        return [self.command.handing({"share": share, "others": others(self.suite, share)})]
+        timed = self.command.plus("-p", "evenly_fixture_clock")
+        return [timed.handing({"share": share, "others": others(self.suite, share)})]
 
 
 def _test(id: str, marks: dict[str, str], dist: str) -> Test:

@@ -1,4 +1,4 @@
-"""Runs inside the user's pytest, so it keeps to what old Pythons and old pytests have."""
+"""Runs inside the user's pytest, so it keeps to what Python 3.9 and pytest 7 have."""
 
 from __future__ import annotations
 

@@ -1,7 +1,9 @@
+import os
+
 import pytest
 
 from scheduler.shard.planfile import Row, SavedPlan
-from tests.scheduler.shard.runners.projects import PROJECTS
+from tests.scheduler.shard.runners.projects import NODE_MODULES, PROJECTS
 
 
 @pytest.fixture
@@ -15,6 +17,7 @@ def project(request, tmp_path, monkeypatch):
     made.prepare()
     monkeypatch.chdir(root)
     monkeypatch.setenv("LEDGER", str(tmp_path / "ledger"))
+    monkeypatch.setenv("PATH", str(NODE_MODULES / ".bin"), prepend=os.pathsep)
     monkeypatch.setenv("npm_config_offline", "true")
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.setenv("PYTEST_ADDOPTS", "-p xdist.plugin -p pytest_rerunfailures")
@@ -25,11 +28,11 @@ def project(request, tmp_path, monkeypatch):
 def pipeline(project, evenly):
     """Runs each machine in turn, with its report in `reports/`, and gives what ran on each."""
 
-    def run(machines, *options, arguments=()):
+    def run(machines, *options, launcher=(), arguments=()):
         shares = []
         for number in range(1, machines + 1):
             reporting, variables = project.reporting(project.root / "reports" / f"{number}.xml")
-            command = [*project.command, *arguments, *reporting]
+            command = [*launcher, *project.command, *arguments, *reporting]
             shard = f"--shard={number}/{machines}"
             result = evenly("shard", "run", shard, *options, "--", *command, env=variables)
             assert result.exit_code == 0, result.stderr

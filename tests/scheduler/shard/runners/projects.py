@@ -41,6 +41,7 @@ def note(name):
 @dataclass(frozen=True)
 class Project:
     root: Path
+    launcher = ("env",)
 
     def write(self, name, text):
         path = self.root / name
@@ -92,11 +93,12 @@ class Pytest(Project):
 
 
 class Node(Project):
+    launcher = ("npx",)
     title_filter = "-t"
 
     def missing(self):
-        if not (shutil.which("npx") and (NODE_MODULES / ".bin" / self.command[1]).exists()):
-            return f"{self.command[1]} is not installed: run `{INSTALL}`"
+        if not (shutil.which("npx") and (NODE_MODULES / ".bin" / self.command[0]).exists()):
+            return f"{self.command[0]} is not installed: run `{INSTALL}`"
         return None
 
     def prepare(self):
@@ -112,7 +114,7 @@ class Node(Project):
 
 
 class Playwright(Node):
-    command = ("npx", "playwright", "test", "--retries=1", "--workers=1")
+    command = ("playwright", "test", "--retries=1", "--workers=1")
     title_filter = "-g"
     header = "const { test } = require('@playwright/test'); const fs = require('fs');"
 
@@ -129,7 +131,7 @@ class Playwright(Node):
 
 
 class Jest(Node):
-    command = ("npx", "jest", "--runInBand", "--no-watchman")
+    command = ("jest", "--runInBand", "--no-watchman")
     header = "const fs = require('fs'); jest.retryTimes(1);"
 
     def prepare(self):
@@ -141,7 +143,7 @@ class Jest(Node):
 
 
 class Vitest(Node):
-    command = ("npx", "vitest", "run", "--retry=1", "--pool=threads")
+    command = ("vitest", "run", "--retry=1", "--pool=threads")
     header = "import { test } from 'vitest'; import fs from 'node:fs';"
 
     def reporting(self, path):

@@ -35,7 +35,7 @@ def test_the_loop_closes_on_awkward_names_and_a_retry(project, pipeline, evenly)
     planned = shard.Suite.of(row.test for row in shard.read_plan("plan.json").rows)
     assert shard.estimate(shard.read_timings([Path("history.csv")]), planned).known.all()
 
-    Path("reports/2.xml").unlink()
+    Path("reports/1.xml").unlink()
     assert evenly("shard", "verify", "plan.json", "reports").exit_code == 1
 
 
@@ -55,8 +55,9 @@ def test_a_saved_plan_gains_a_new_test_and_loses_a_deleted_one(project, pipeline
 def test_filters_hold_and_a_spare_machine_starts_nothing(project, pipeline):
     wanted, _ = project.add("cart", "wanted", "other")
     project.add("login", "wanted")
+    filters = [project.file("cart"), project.title_filter, "wanted"]
 
-    shares = pipeline(2, arguments=[project.file("cart"), project.title_filter, "wanted"])
+    shares = pipeline(2, launcher=project.launcher, arguments=filters)
 
     assert shares == [[wanted], []]
     assert [path.name for path in Path("reports").iterdir()] == ["1.xml"]

@@ -23,7 +23,7 @@ def test_workers_take_the_largest_file_first(project):
     project.add("a", "one")
     project.add("b", "one", "two")
 
-    suite = shard.list_tests(["npx", "jest", "--no-watchman", "--maxWorkers", "3"])
+    suite = shard.list_tests(["jest", "--no-watchman", "--maxWorkers", "3"])
 
     assert [test.id for test in suite.tests] == ["tests/b.test.js", "tests/a.test.js"]
     assert suite.workers == 3

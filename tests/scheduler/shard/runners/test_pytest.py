@@ -110,3 +110,17 @@ def test_a_plan_for_other_machines_is_refused(project, evenly, saved_plan, plan,
     assert result.exit_code == 2
     assert "is for 2 machines" in result.stderr
     assert project.ran() == []
+
+
+@pytest.mark.parametrize("arguments", [[], ["-n1"]])
+def test_a_shared_fixtures_time_is_learnt_as_set_up(project, pipeline, arguments):
+    fixture = "@pytest.fixture(scope='module', autouse=True)\ndef slow():\n"
+    body = "    time.sleep(0.2)\n    yield\n    time.sleep(0.1)\n"
+    project.write("conftest.py", f"import time, pytest\n{fixture}{body}")
+    suite = shard.Suite.of(write_tests(project, "a", "b"))
+
+    pipeline(1, arguments=arguments)
+
+    estimates = shard.estimate(shard.read_timings([Path("reports")]), suite)
+    assert estimates.setup[FILE] >= 299
+    assert estimates.ms.sum() < estimates.setup[FILE]

@@ -24,7 +24,7 @@ def test_more_files_than_a_command_line_holds(project, saved_plan):
     files = [project.file(stem) for stem in stems]
     saved_plan(files[:1], files[1:])
 
-    assert shard.run(project.command, "plan.json", (1, 2)) == 0
+    assert shard.run(["npx", *project.command], "plan.json", (1, 2)) == 0
     assert project.ran() == names[0]
 
 
