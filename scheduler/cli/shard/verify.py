@@ -1,7 +1,6 @@
-import json
-
 """`evenly shard verify`."""
 
+import json
 from pathlib import Path
 
 import click

@@ -21,19 +21,6 @@ def pytest_configure(config: pytest.Config) -> None:
         config.option.xmlpath = None  # A listing must leave no report, and replace none.
 
 
-def pytest_collection_finish(session: pytest.Session) -> None:
-    if not LISTING:
-        return
-    given = vars(session.config.known_args_namespace)
-    workers = getattr(session.config.option, "evenly_workers", None)
-    listing = {
-        "tests": {item.nodeid: _marks(item) for item in session.items},
-        "workers": workers if isinstance(workers, int) and workers > 0 else None,
-        "dist": given.get("dist"),
-    }
-    Path(LISTING).write_text(json.dumps(listing))
-
-
 @pytest.hookimpl(hookwrapper=True)
 def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, None]:
     # xdist is about to turn `auto` into this machine's cores, on which no plan may depend.
@@ -41,24 +28,32 @@ def pytest_cmdline_main(config: pytest.Config) -> Generator[None, object, None]:
     yield
 
 
-@pytest.hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_collection_modifyitems(
-    session: pytest.Session, config: pytest.Config, items: list[pytest.Item]
-) -> Generator[None, object, None]:
-    yield  # Every other filter has its say first.
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_finish(session: pytest.Session) -> None:
+    """By now every filter has had its say, and xdist has not yet seen the tests."""
     if LISTING:
-        return
-    selection = json.loads(Path(os.environ["EVENLY_SELECTION"]).read_text())
-    share = set(selection["share"])
-    ids = [_listed_id(item) for item in items]
-    changed = share.union(selection["others"]).symmetric_difference(ids)
+        Path(LISTING).write_text(json.dumps(_listing(session)))
+    else:
+        _select(session, **json.loads(Path(os.environ["EVENLY_SELECTION"]).read_text()))
+
+
+def _listing(session: pytest.Session) -> dict[str, object]:
+    workers = session.config.option.evenly_workers
+    return {
+        "tests": {item.nodeid: _marks(item) for item in session.items},
+        "workers": workers if isinstance(workers, int) and workers > 0 else None,
+        "dist": getattr(session.config.option, "dist", None),
+    }
+
+
+def _select(session: pytest.Session, share: list[str], others: list[str]) -> None:
+    changed = {*share, *others}.symmetric_difference(map(_listed_id, session.items))
     if changed:
-        items.clear()
         _refuse(session, sorted(changed))
-        return
-    dropped = [item for item, id in zip(items, ids) if id not in share]  # noqa: B905
-    items[:] = [item for item, id in zip(items, ids) if id in share]  # noqa: B905
-    config.hook.pytest_deselected(items=dropped)
+    wanted = set() if changed else set(share)
+    dropped = [item for item in session.items if _listed_id(item) not in wanted]
+    session.items[:] = [item for item in session.items if _listed_id(item) in wanted]
+    session.config.hook.pytest_deselected(items=dropped)
 
 
 def _refuse(session: pytest.Session, changed: list[str]) -> None:
