@@ -10,3 +10,4 @@ from .read.team import read_team as read_team
 from .repairing import repair as repair
 from .results import NoScheduleError as NoScheduleError
 from .table import schedule_table as schedule_table
+from .exporting import export as export

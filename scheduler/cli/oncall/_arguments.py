@@ -1,0 +1,54 @@
+"""The arguments that the on-call commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+import click
+
+from scheduler import oncall
+from scheduler.cli.output import PATH, deliver
+from scheduler.dates import parse_moment
+from scheduler.errors import InputError
+
+if TYPE_CHECKING:
+    from datetime import date
+
+ANSWER_IS_NO = 1
+
+team_argument = click.argument("team_file", metavar="TEAM", type=PATH)
+schedule_argument = click.argument("schedule_file", metavar="SCHEDULE", type=PATH)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    metavar="N",
+    help="Another number gives another schedule.",
+)
+
+
+class Moment(click.ParamType):
+    """A date, a date with a time, or `now`."""
+
+    name = "when"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> date:
+        if value.casefold() == "now":
+            return datetime.now(UTC).replace(second=0, microsecond=0)
+        try:
+            return parse_moment(value)
+        except InputError as error:
+            self.fail(str(error), param, ctx)
+
+
+@contextmanager
+def explaining(as_json: bool) -> Iterator[None]:
+    """If there is no schedule, shows why and exits, with nothing written."""
+    try:
+        yield
+    except oncall.NoScheduleError as error:
+        deliver(oncall.report(error.explanation), (), as_json)
+        raise SystemExit(ANSWER_IS_NO) from None

@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import click
+
+from scheduler import oncall
+from scheduler.cli.oncall._arguments import ANSWER_IS_NO, schedule_argument, team_argument
+from scheduler.cli.output import check_outputs, deliver, json_option, output_option
+
+
+@click.command()
+@team_argument
+@schedule_argument
+@output_option
+@json_option
+def check(team_file: Path, schedule_file: Path, outputs: tuple[Path, ...], as_json: bool) -> None:
+    """Judge a schedule: broken rules, empty slots and unfair shares.
+
+    SCHEDULE is Evenly's CSV or workbook, edited or not, or a table kept by hand. Exits 1 only if
+    a hard rule is broken.
+    """
+    team = oncall.read_team(team_file)
+    check_outputs(outputs, [*team.files, schedule_file])
+    judgement = oncall.check(team, oncall.read_schedule(schedule_file, team))
+    deliver(oncall.report(judgement), outputs, as_json)
+    if not judgement.valid:
+        raise SystemExit(ANSWER_IS_NO)

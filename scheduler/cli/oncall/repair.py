@@ -1,0 +1,66 @@
+from datetime import date
+from pathlib import Path
+
+import click
+
+from scheduler import oncall
+from scheduler.cli.oncall._arguments import (
+    Moment,
+    explaining,
+    schedule_argument,
+    seed_option,
+    team_argument,
+)
+from scheduler.cli.output import check_outputs, deliver, json_option, output_option
+from scheduler.cli.progress import progress_bar
+from scheduler.files import read_bytes
+from scheduler.oncall.model.time import in_utc
+
+
+@click.command()
+@team_argument
+@schedule_argument
+@click.option(
+    "--from",
+    "since",
+    type=Moment(),
+    required=True,
+    help="Nothing before this changes: a date, a date and time in the team's zone, or 'now'.",
+)
+@click.option(
+    "--rebalance",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="Allow N more changes, for fairness.",
+)
+@seed_option
+@output_option
+@json_option
+def repair(
+    team_file: Path,
+    schedule_file: Path,
+    since: date,
+    rebalance: int,
+    seed: int,
+    outputs: tuple[Path, ...],
+    as_json: bool,
+) -> None:
+    """Fit a published schedule to the changed team file.
+
+    Changes as few slots as it can, and lists them. -o may name SCHEDULE itself; the old one is
+    then kept as SCHEDULE.bak.
+    """
+    team = oncall.read_team(team_file)
+    schedule = oncall.read_schedule(schedule_file, team)
+    backup = schedule_file.with_name(f"{schedule_file.name}.bak")
+    check_outputs(outputs, team.files)
+    with explaining(as_json), progress_bar("Repairing") as progress:
+        result = oncall.repair(
+            team, schedule, in_utc(since, team.zone), rebalance=rebalance, seed=seed, progress=progress
+        )
+    elsewhere = [path for path in outputs if not (path.exists() and path.samefile(schedule_file))]
+    if result.changes and len(elsewhere) < len(outputs):
+        deliver(oncall.report(result), outputs, as_json, {backup: read_bytes(schedule_file)})
+    else:  # With no change, the schedule and an earlier backup stay as they are.
+        deliver(oncall.report(result), elsewhere, as_json)

@@ -1,0 +1,44 @@
+"""A schedule as other programs take it."""
+
+from datetime import date
+
+from scheduler.oncall.model import Schedule, Team
+from scheduler.oncall.model.time import in_utc
+from scheduler.oncall.read.names import Names, pick
+from scheduler.oncall.read.notices import warn
+
+from .ics import to_ics
+from .pagerduty import to_pagerduty
+
+
+def export(
+    team: Team,
+    schedule: Schedule,
+    to: str,
+    *,
+    since: date | None = None,
+    person: str | None = None,
+    rotation: str | None = None,
+    role: str | None = None,
+) -> bytes:
+    """An `ics` or `pagerduty` file of the duties that end after `since` and match the rest."""
+    to = pick(to, ["ics", "pagerduty"], "format")
+    since = in_utc(since, team.zone) if since else None
+    person = person and Names(team.people).member(person)
+    rotation = rotation and pick(rotation, [one.name for one in team.rotations], "rotation")
+    roles = [r for one in team.rotations if rotation in (None, one.name) for r in one.roles]
+    role = role and pick(role, roles, "role")
+    chosen = [
+        duty
+        for duty in schedule.duties
+        if (since is None or duty.end > since)
+        and person in (None, duty.person)
+        and rotation in (None, duty.slot.rotation)
+        and role in (None, duty.slot.role)
+    ]
+    held = [duty for duty in chosen if duty.person]
+    if empty := [duty.slot for duty in chosen if not duty.person]:
+        warn(f"Empty slots are left out: {len(empty):,}, the first being {empty[0]}.")
+    if not held:
+        warn("No duty is left to export.")
+    return to_ics(team, held) if to == "ics" else to_pagerduty(team, held, since)

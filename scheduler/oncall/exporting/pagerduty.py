@@ -1,0 +1,52 @@
+"""The body of `POST /schedules/{id}/overrides` in PagerDuty's REST API v2."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import pairwise
+
+from scheduler.errors import Faults, InputError
+from scheduler.oncall.model import Duty, Team
+
+
+def to_pagerduty(team: Team, duties: Sequence[Duty], since: datetime | None) -> bytes:
+    """A duty under way at `since` starts there, since a past override can never be deleted."""
+    _check_one_line(duties)
+    ids = _ids(team, duties)
+    overrides = [
+        {
+            "start": f"{max(duty.start, since or duty.start):%Y-%m-%dT%H:%M:%SZ}",
+            "end": f"{duty.end:%Y-%m-%dT%H:%M:%SZ}",
+            "user": {"id": ids[duty.person], "type": "user_reference"},
+        }
+        for duty in duties
+    ]
+    return (json.dumps({"overrides": overrides}, indent=2) + "\n").encode()
+
+
+def _check_one_line(duties: Sequence[Duty]) -> None:
+    """A PagerDuty schedule has one person on call, and the newest override hides the others."""
+    roles = dict.fromkeys(f"{duty.slot.rotation} {duty.slot.role}" for duty in duties)
+    if len(roles) > 1:
+        raise InputError(
+            f"A PagerDuty schedule holds one role, and here are {', '.join(roles)}. "
+            "Choose one with --role and, if need be, --rotation."
+        )
+    for one, other in pairwise(sorted(duties, key=lambda duty: duty.start)):
+        if other.start < one.end:
+            raise InputError(
+                f"{one.slot} overlaps {other.slot}, which one PagerDuty schedule cannot show. "
+                "Give those shifts a rotation each."
+            )
+
+
+def _ids(team: Team, duties: Sequence[Duty]) -> dict[str | None, str | None]:
+    people = {person.name: person for person in team.people}
+    with Faults() as faults:
+        for name in sorted({duty.person or "" for duty in duties}):
+            if name not in people:
+                faults.add(f"{name} is not in the team. Export --from a later date.")
+            elif not people[name].pagerduty_id:
+                advice = "Add it: it ends the address of their PagerDuty profile."
+                faults.add(f"{name} has no 'pagerduty_id'. {advice}", people[name].place)
+    return {person.name: person.pagerduty_id for person in team.people}
