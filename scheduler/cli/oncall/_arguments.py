@@ -1,11 +1,8 @@
 """The arguments that the on-call commands share."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from datetime import UTC, date, datetime
 
 import click
 
@@ -13,9 +10,6 @@ from scheduler import oncall
 from scheduler.cli.output import PATH, deliver
 from scheduler.dates import parse_moment
 from scheduler.errors import InputError
-
-if TYPE_CHECKING:
-    from datetime import date
 
 ANSWER_IS_NO = 1
 
@@ -30,7 +24,7 @@ seed_option = click.option(
 )
 
 
-class Moment(click.ParamType):
+class Moment(click.ParamType[date]):
     """A date, a date with a time, or `now`."""
 
     name = "when"

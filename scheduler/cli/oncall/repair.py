@@ -57,7 +57,12 @@ def repair(
     check_outputs(outputs, team.files)
     with explaining(as_json), progress_bar("Repairing") as progress:
         result = oncall.repair(
-            team, schedule, in_utc(since, team.zone), rebalance=rebalance, seed=seed, progress=progress
+            team,
+            schedule,
+            in_utc(since, team.zone),
+            rebalance=rebalance,
+            seed=seed,
+            progress=progress,
         )
     elsewhere = [path for path in outputs if not (path.exists() and path.samefile(schedule_file))]
     if result.changes and len(elsewhere) < len(outputs):

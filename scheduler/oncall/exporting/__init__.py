@@ -2,10 +2,10 @@
 
 from datetime import date
 
+from scheduler.errors import warn
 from scheduler.oncall.model import Schedule, Team
 from scheduler.oncall.model.time import in_utc
 from scheduler.oncall.read.names import Names, pick
-from scheduler.oncall.read.notices import warn
 
 from .ics import to_ics
 from .pagerduty import to_pagerduty

@@ -64,7 +64,7 @@ class Node:
     def plain(self) -> Any:
         match self.value:
             case dict(keyed):
-                return {key: node.plain() for key, node in keyed.items() if node.value is not None}
+                return {key: node.plain() for key, node in keyed.items()}
             case list(listed):
                 return [node.plain() for node in listed]
         return self.value

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from scheduler.errors import Faults, InputError
 from scheduler.oncall.model import Duty, Rotation, Schedule, Slot
-from scheduler.oncall.model.time import in_utc
+from scheduler.oncall.model.time import dates, in_utc
 
 from .rows import Row
 
@@ -76,7 +76,19 @@ def fit(
                 if not duties:
                     strays.append(row)
         tiled = [duty for slot in slots for duty in _tile(slot, held[slot], faults)]
-    return Schedule(tuple(tiled)), strays
+    return Schedule(tuple(tiled)), _unless_repeating(strays, tiled)
+
+
+def _unless_repeating(strays: list[Row], duties: Iterable[Duty]) -> list[Row]:
+    """A table kept by hand may list a week's holder on each of its days."""
+    if not strays:
+        return []
+    held = {
+        (duty.person, day)
+        for duty in duties
+        for day in dates(duty.slot.day, duty.end.astimezone(duty.slot.zone).date())
+    }
+    return [row for row in strays if (row.person, row.start) not in held]
 
 
 def _duties(

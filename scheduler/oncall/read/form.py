@@ -48,7 +48,8 @@ class Form(BaseModel):
             keys = ", ".join(list(cls.model_fields)[:3])
             faults.add(f"Expected keys such as {keys}, but found {str(node)[:60]!r}.", node.place)
             return None
-        values = node.plain()
+        given = node.plain().items()
+        values = {k: value for k, value in given if value is not None or k not in cls.model_fields}
         try:
             return cls.model_validate(values, context=day_first)
         except ValidationError as refusal:
@@ -73,6 +74,8 @@ class Form(BaseModel):
             case "extra_forbidden":
                 keys = cls.model_fields
                 advice = did_you_mean(key, keys) or f" The keys here are {', '.join(keys)}."
+                if culprit.value is None:  # As in {tags: a, b} and {start:09:00}.
+                    advice += " A list needs brackets, and a colon a space after it."
                 return f"{key!r} is not a key.{advice}"
             case "int_parsing" | "int_type" | "int_parsing_size":
                 wanted = "a whole number"

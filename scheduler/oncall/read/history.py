@@ -5,14 +5,13 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from scheduler.errors import Place
+from scheduler.errors import Place, warn
 from scheduler.files import read_bytes
 from scheduler.oncall.model import Rotation, Schedule, Slot
 from scheduler.oncall.model.time import DAY
 
 from .fitting import fit
 from .names import Names, Phrases
-from .notices import warn
 from .rows import Row, kinds, read_rows
 
 LONG_AGO = date(1970, 1, 2)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
-from scheduler.errors import InputError, did_you_mean
+from scheduler.errors import InputError, did_you_mean, warn
 from scheduler.oncall.model.time import dates
 
-from .notices import warn
 from .values import parse_days
 
 SATURDAY_AND_SUNDAY = frozenset({5, 6})

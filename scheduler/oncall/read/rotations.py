@@ -45,6 +45,7 @@ def _shift(node: Node, who: frozenset[str], names: Names, faults: Faults) -> Shi
         return None
     if keys.days.ranges or not keys.days.weekdays:
         faults.add("'days' takes weekdays, such as [Mon, Thu] or Mon..Fri.", node["days"].place)
+        return None
     chosen = names.select(node["who"], faults)
     if who and chosen and who.isdisjoint(chosen):
         message = f"Nobody in '{node['who']}' is in the rotation's 'who'. Widen one of the two."

@@ -5,13 +5,12 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from scheduler.errors import Faults, InputError, Place
+from scheduler.errors import Faults, InputError, Place, warn
 from scheduler.files import read_bytes
 from scheduler.oncall.model import Schedule, Team
 
 from .fitting import fit
 from .names import Names, pick
-from .notices import warn
 from .rows import Row, kinds, read_rows
 
 GONE = "If they have left, keep them under 'people' with a 'leaves' date."

@@ -5,7 +5,7 @@ hour over a clock change, and each open-ended shift ends exactly where the next 
 """
 
 from bisect import bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from operator import attrgetter
@@ -76,7 +76,7 @@ class Pattern:
                 )
             ]
             day += DAY
-        return sorted(turns, key=lambda turn: (turn.start, turn.shift.name))
+        return _in_order(turns)
 
     def _week(self, shift: Shift, day: date) -> date:
         """A shift's week begins after its longest break: a Sunday, if it runs Sun..Thu."""
@@ -101,6 +101,15 @@ class Pattern:
         ]
         wait = min((weekday - self.origin.weekday()) % 7 for weekday in shift.days)
         return self._week(shift, max(seen, default=self.origin + wait * DAY))
+
+
+def _in_order(turns: Iterable[Turn]) -> list[Turn]:
+    """Drops an open-ended shift that spring's skipped hour pushes past the next one's start."""
+    kept: list[Turn] = []
+    for turn in sorted(turns, key=lambda t: (t.day, t.shift.start, t.shift.name), reverse=True):
+        if not kept or turn.shift.end is not None or turn.start < kept[-1].start:
+            kept.append(turn)
+    return sorted(reversed(kept), key=attrgetter("start"))
 
 
 def _handovers(row: Row, rotation: Rotation, shift: Shift) -> Iterator[date]:

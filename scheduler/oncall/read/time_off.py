@@ -6,14 +6,13 @@ from datetime import date, datetime, time
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from scheduler.errors import Faults, InputError, Place
+from scheduler.errors import Faults, InputError, Place, warn
 from scheduler.oncall.model import Person, Span
 from scheduler.oncall.model.time import DAY, in_utc
 from scheduler.table import read_table
 
 from .history import is_calendar
 from .names import Names
-from .notices import warn
 
 COLUMNS = {
     "person": ["person", "name", "employee", "employee name", "user", "who", "email"],
@@ -68,12 +67,15 @@ class TimeOff:
         if "end" not in table and table.heading("start").casefold() != "date":
             message = "No column is called 'end'. Add one that holds the last day away."
             raise InputError(message, Place(path, table.header_line))
+        places = [table.place(row, "person") for row in range(len(table))]
+        named = [pair for pair in zip(table["person"], places, strict=True) if pair[0]]
         with Faults() as faults:
-            places = [table.place(row, "person") for row in range(len(table))]
-            owners = self.names.resolve(zip(table["person"], places, strict=True), STRANGER, faults)
+            owners = self.names.resolve(named, STRANGER, faults)
             rows = zip(table["person"], *table.moments("start", "end"), places, strict=True)
             for text, start, end, place in rows:
-                if (owner := owners[text]) in self.zones:
+                if not text:
+                    faults.add("This row names nobody. Add the person.", place)
+                elif (owner := owners[text]) in self.zones:
                     with faults.at(place):
                         self.spans[owner].append(_absence(start, end, self.zones[owner]))
 

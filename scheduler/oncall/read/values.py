@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo, available_timezones
 
-from scheduler.dates import parse_moment
+from scheduler.dates import day_comes_first, parse_moment
 from scheduler.durations import parse_duration
 from scheduler.errors import InputError, did_you_mean
 from scheduler.oncall.model import Days
@@ -42,7 +42,8 @@ def parse_days(text: str, day_first: bool | None = None) -> Days:
             since, until = parse_weekday(ends[0]), parse_weekday(ends[-1])
             weekdays |= {(since + n) % 7 for n in range((until - since) % 7 + 1)}
             continue
-        first, last = parse_date(ends[0], day_first), parse_date(ends[-1], day_first)
+        order = day_comes_first(ends) if day_first is None else day_first
+        first, last = parse_date(ends[0], order), parse_date(ends[-1], order)
         if last < first:
             raise InputError(f"{part!r} ends before it starts. Did you mean {last}..{first}?")
         ranges.append((first, last))
@@ -100,8 +101,8 @@ def parse_window(text: str) -> timedelta | Literal["month"]:
 
 def parse_weeks(text: str) -> int:
     weeks, rest = divmod(parse_length(text), timedelta(weeks=1))
-    if rest or not weeks:
-        raise InputError(f"{text!r} is not a whole number of weeks. Write it like 2w.")
+    if rest or not 1 <= weeks <= 52:
+        raise InputError(f"{text!r} is not a whole number of weeks, up to 52. Write it like 2w.")
     return weeks
 
 

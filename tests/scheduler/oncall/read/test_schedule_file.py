@@ -1,0 +1,161 @@
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+import reports
+from scheduler import oncall
+from scheduler.errors import InputWarning
+from scheduler.oncall.model import Duty, Schedule
+
+TWO_ROLES = {"name": "platform", "roles": ["primary", "secondary"]}
+DAY_AND_NIGHT = {"shifts": [{"name": "day"}, {"name": "night", "start": "21:00"}]}
+
+
+def holders(schedule):
+    return [duty.person for duty in schedule.duties]
+
+
+@pytest.fixture
+def read(team, write):
+    def read(text, **keys):
+        return oncall.read_schedule(write("schedule.csv", text), team(**{"weeks": 2} | keys))
+
+    return read
+
+
+@pytest.fixture
+def awkward(team):
+    """Three zones, overlapping shifts, names like formulas, and a split in the repeated hour."""
+    overlapping = [
+        {"name": "a", "end": "17:00"},
+        {"name": "b", "end": "17:00"},
+        {"name": "c", "start": "12:00", "end": "20:00"},
+    ]
+    rotations = [
+        {"name": "london", "roles": ["primary", "=2"], "shifts": {"start": "01:30"}},
+        {"name": "midnight", "timezone": "Asia/Kolkata", "shifts": {"start": "00:00"}},
+        {"name": "desk", "timezone": "America/New_York", "shifts": overlapping},
+    ]
+    people = ["=1+1", "NA", "007", "Søren, Jr", "TBD"]
+    keys = {"timezone": "Europe/London", "start": "2027-10-29", "weeks": 2}
+    planned = team(**keys, people=people, rotations=rotations)
+    duties = []
+    split = datetime(2027, 10, 31, 1, 15, tzinfo=UTC)
+    for n, slot in enumerate(planned.slots):
+        person = [*people, None, "NA"][n % 7]
+        if slot.start < split < slot.end:
+            duties += [Duty(slot, slot.start, split, "NA"), Duty(slot, split, slot.end, "007")]
+        else:
+            duties.append(Duty(slot, slot.start, slot.end, person))
+    return planned, Schedule(tuple(duties))
+
+
+def test_the_csv_has_times_in_the_rotations_zone(team):
+    planned = team(timezone="Europe/Paris", weeks=1)
+    assert reports.to_csv(oncall.schedule_table(Schedule.of(planned.slots, ["Ada"]))).split() == [
+        b"start,end,rotation,shift,role,person",
+        b"2027-01-04T09:00:00+01:00,2027-01-11T09:00:00+01:00,oncall,week,primary,Ada",
+    ]
+
+
+def test_the_csv_reads_back_exactly_in_any_order(awkward, tmp_path):
+    planned, schedule = awkward
+    path = tmp_path / "schedule.csv"
+    path.write_bytes(reports.to_csv(oncall.schedule_table(schedule).sample(frac=1, random_state=0)))
+    assert oncall.read_schedule(path, planned) == schedule
+
+
+def test_the_workbook_reads_back_exactly(awkward, tmp_path):
+    planned, schedule = awkward
+    reports.write(oncall.report(oncall.check(planned, schedule)), tmp_path / "schedule.xlsx")
+    assert oncall.read_schedule(tmp_path / "schedule.xlsx", planned) == schedule
+
+
+def test_wall_clock_times_are_read_in_the_zone_that_the_table_names(awkward, tmp_path):
+    planned, schedule = awkward
+    path = tmp_path / "schedule.csv"
+    oncall.schedule_table(schedule, ZoneInfo("Asia/Kolkata")).to_csv(path, index=False)
+    assert oncall.read_schedule(path, planned) == schedule
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,User\n2027-01-04,ada\n2027-01-11,BO\n",
+        "Our rota\n\nWeek of;Primary;Notes\n04.01.2027;Ada;x\n11.01.2027;Bo;\n",
+        "Start,User\n2027-01-04T01:00:00Z,Ada\n2027-01-11T01:00:00Z,Bo\n",
+        "from,to,who\n2027-01-04,2027-01-10,Ada\n2027-01-11,2027-01-17,Bo\n",
+        "from,to,who\n2027-01-04,2027-01-11,Ada\n2027-01-11,2027-01-18,Bo\n",
+        "start,end,person\n2027-01-04 09:00,2027-01-11 09:00,Ada\n"
+        "2027-01-11 09:00,2027-01-18 09:00,Bo",
+        "date,name\n2027-01-04,Ada\n2027-01-05,Ada\n2027-01-09,\n2027-01-11,Bo\n2027-01-12,Bo\n",
+        "Week,Day,Date,Person\n1,Mon,2027-01-04,Ada\n2,Mon,2027-01-11,Bo\n",
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_table_kept_by_hand_reads(read, text):
+    assert holders(read(text)) == ["Ada", "Bo"]
+
+
+def test_a_column_for_each_role(read):
+    text = "date,Secondary,Primary\n2027-01-04,Bo,Ada\n2027-01-11,,Bo\n"
+    assert holders(read(text, rotations=TWO_ROLES)) == ["Ada", "Bo", "Bo", None]
+
+
+def test_a_column_for_each_rotations_role(read):
+    text = "date,platform primary,platform secondary,db\n2027-01-04,Ada,Bo,Chen\n"
+    schedule = read(text, weeks=1, rotations=[TWO_ROLES, {"name": "db"}])
+    assert holders(schedule) == ["Ada", "Bo", "Chen"]
+
+
+def test_a_column_for_each_shift(read):
+    schedule = read("date,day,night\n2027-01-04,Ada,Bo\n", rotations=DAY_AND_NIGHT)
+    assert holders(schedule)[:3] == ["Ada", "Bo", None]
+
+
+def test_a_row_stands_for_all_the_slots_that_start_on_its_date(read):
+    schedule = read("date,person\n2027-01-04,Ada\n", rotations=DAY_AND_NIGHT)
+    assert holders(schedule)[:3] == ["Ada", "Ada", None]
+
+
+@pytest.mark.parametrize("blank", ["", "TBD", "tba", "N/A - break", "-", "?"])
+def test_a_placeholder_is_an_empty_slot(read, blank):
+    assert holders(read(f"date,user\n2027-01-04,{blank}\n2027-01-11,Bo\n")) == [None, "Bo"]
+
+
+def test_what_rows_leave_of_a_slot_is_empty(read):
+    schedule = read("start,end,person\n2027-01-06 12:00,2027-01-12 12:00,Ada\n")
+    assert [(duty.start.day, duty.person) for duty in schedule.duties] == [
+        (4, None),
+        (6, "Ada"),
+        (11, "Ada"),
+        (12, None),
+    ]
+
+
+@pytest.mark.parametrize("row", ["2026-12-28,Bo", "2027-01-06,Bo"])
+def test_a_row_that_fits_no_slot_is_reported(read, row):
+    with pytest.warns(InputWarning, match="line 3: This row"):
+        assert holders(read(f"date,user\n2027-01-04,Ada\n{row}\n")) == ["Ada", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("date,user\n2027-01-04,Chn", "line 2: 'Chn' is not in the team. Did you mean 'Chen'?"),
+        ("date,user\n2027-01-04,Ada\n2027-01-04,Bo", "line 3: Bo and Ada"),
+        ("date,user\n,Ada\n2027-01-04,Bo", "line 2: This row has no date"),
+        ("date,user\n04/01/2027,Ada", "could mean 2027-01-04 or 2027-04-01"),
+        ("date,role,user\n2027-01-04,primry,Ada", "Did you mean 'primary'?"),
+        ("start,end,user\n2027-01-05 09:00,2027-01-04 09:00,Ada", "does not end after its start"),
+        ("date,user\n", "no rows"),
+    ],
+)
+def test_a_bad_schedule_is_refused_at_its_line(read, refusal, text, said):
+    assert said in refusal(read, text)
+
+
+def test_a_row_that_fits_two_rotations_is_refused(read, refusal):
+    rotations = [{"name": "web"}, {"name": "db"}]
+    assert "web or db" in refusal(read, "date,user\n2027-01-04,Ada", rotations=rotations)
