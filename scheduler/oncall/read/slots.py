@@ -109,7 +109,7 @@ def _in_order(turns: Iterable[Turn]) -> list[Turn]:
     for turn in sorted(turns, key=lambda t: (t.day, t.shift.start, t.shift.name), reverse=True):
         if not kept or turn.shift.end is not None or turn.start < kept[-1].start:
             kept.append(turn)
-    return sorted(reversed(kept), key=attrgetter("start"))
+    return sorted(kept[::-1], key=attrgetter("start"))
 
 
 def _handovers(row: Row, rotation: Rotation, shift: Shift) -> Iterator[date]:
