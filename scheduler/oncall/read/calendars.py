@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -61,13 +62,12 @@ class Event:
 
 def read_events(path: Path, zone: tzinfo, first: date, last: date) -> list[Event]:
     """Those that touch these days and are not cancelled. `zone` stands in for the calendar's."""
-    text = read_text(path)
-    lines = enumerate(text.splitlines(), start=1)
-    places = (Place(path, number) for number, line in lines if BEGIN_EVENT.fullmatch(line))
+    lines = re.split(r"\r\n|\r|\n", read_text(path))
+    places = (Place(path, n) for n, line in enumerate(lines, 1) if BEGIN_EVENT.fullmatch(line))
     events: list[Event] = []
     repeats = 0.0
     with Faults() as faults:
-        for calendar in _parse(text, path):
+        for calendar in _parse(lines, path):
             home = quirks.home_zone(calendar) or zone
             listed = [(event, next(places, Place(path))) for event in calendar.walk("VEVENT")]
             for series in _series(listed):
@@ -80,7 +80,10 @@ def read_events(path: Path, zone: tzinfo, first: date, last: date) -> list[Event
     return events
 
 
-def _parse(text: str, path: Path) -> list[Any]:
+def _parse(lines: Sequence[str], path: Path) -> list[Any]:
+    # A space at a line's end is text only if the next line continues it.
+    pairs = pairwise([*lines, ""])
+    text = "\n".join(one if after.startswith((" ", "\t")) else one.rstrip() for one, after in pairs)
     tzp.use_zoneinfo()  # Forgets earlier files' own zones, which may share a name.
     try:
         calendars = icalendar.Calendar.from_ical(text.encode(), multiple=True)

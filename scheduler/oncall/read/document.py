@@ -71,7 +71,8 @@ class Node:
 
 
 def read_document(path: Path) -> Node:
-    text = read_text(path, limits.TEAM_FILE_BYTES)
+    # Text pasted from a web page or a chat brings spaces that YAML does not count as such.
+    text = read_text(path, limits.TEAM_FILE_BYTES).replace("\N{NO-BREAK SPACE}", " ")
     try:
         # The C parser refuses an unquoted time of day inside braces.
         documents = _Composer(YAML(typ="safe", pure=True).parse(text), path).documents()

@@ -18,6 +18,8 @@ from .public_holidays import Holidays, parse_holidays
 
 
 def _name(text: str) -> str:
+    if not re.search(r"\w", text):
+        raise InputError(f"{text!r} is not a name. Put a letter or a digit in it.")
     return normalize("NFC", " ".join(text.split()))
 
 

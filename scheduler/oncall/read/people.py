@@ -24,6 +24,7 @@ COLUMNS = {key: [key] for key in PersonKeys.model_fields} | {
     "aliases": ["aliases", "alias"],
     "tags": ["tags", "tag"],
 }
+TOTALS = {"total", "totals", "grand total"}
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ def _rows(table: Table) -> list[Node]:
             {key: Node(table[key][row] or None, table.place(row, key)) for key in table.columns},
             table.place(row, "name"),
         )
-        for row in range(len(table))
+        for row, name in enumerate(table["name"])
+        if name.casefold().rstrip(":") not in TOTALS
     ]
 
 

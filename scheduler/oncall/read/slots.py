@@ -106,10 +106,10 @@ class Pattern:
 def _in_order(turns: Iterable[Turn]) -> list[Turn]:
     """Drops an open-ended shift that spring's skipped hour pushes past the next one's start."""
     kept: list[Turn] = []
-    for turn in sorted(turns, key=lambda t: (t.day, t.shift.start, t.shift.name), reverse=True):
+    for turn in sorted(turns, key=lambda t: (t.day, t.shift.start), reverse=True):
         if not kept or turn.shift.end is not None or turn.start < kept[-1].start:
             kept.append(turn)
-    return sorted(kept[::-1], key=attrgetter("start"))
+    return sorted(kept, key=lambda turn: (turn.start, turn.shift.name))
 
 
 def _handovers(row: Row, rotation: Rotation, shift: Shift) -> Iterator[date]:

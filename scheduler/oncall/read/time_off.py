@@ -18,7 +18,9 @@ COLUMNS = {
     "person": ["person", "name", "employee", "employee name", "user", "who", "email"],
     "start": ["start", "start date", "from", "first day", "date"],
     "end": ["end", "end date", "to", "until", "last day"],
+    "status": ["status"],
 }
+NOT_TAKEN = {"cancelled", "canceled", "declined", "denied", "rejected", "withdrawn"}
 STRANGER = "If they belong to another team, list them under 'ignore'."
 
 
@@ -71,11 +73,11 @@ class TimeOff:
         named = [pair for pair in zip(table["person"], places, strict=True) if pair[0]]
         with Faults() as faults:
             owners = self.names.resolve(named, STRANGER, faults)
-            rows = zip(table["person"], *table.moments("start", "end"), places, strict=True)
-            for text, start, end, place in rows:
+            columns = table["person"], *table.moments("start", "end"), table["status"], places
+            for text, start, end, status, place in zip(*columns, strict=True):
                 if not text:
                     faults.add("This row names nobody. Add the person.", place)
-                elif (owner := owners[text]) in self.zones:
+                elif (owner := owners[text]) in self.zones and status.casefold() not in NOT_TAKEN:
                     with faults.at(place):
                         self.spans[owner].append(_absence(start, end, self.zones[owner]))
 

@@ -87,7 +87,7 @@ def test_rules_have_names_tags_and_aliases_resolved(payments):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_on_windows_reads_alike(write, encoding):
-    text = f"{START}people: [Søren, Zoë]\n".replace("\n", "\r\n")
+    text = f"{START}people:\xa0[Søren, Zoë]\n".replace("\n", "\r\n")
     team = oncall.read_team(write("team.yaml", text, encoding))
     assert [person.name for person in team.people] == ["Søren", "Zoë"]
 
@@ -230,6 +230,7 @@ def test_people_come_from_a_table_as_from_the_list(team, write):
         Name;Tags;Share;Away;Time zone
         NA;senior, db;0,5;"13/01/2027 - 02/02/2027; Fri";
         Zoë;;80%;;asia/tokyo
+        Total;;1,3;;
         """,
         "cp1252",
     )

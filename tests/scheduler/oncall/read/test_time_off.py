@@ -101,6 +101,11 @@ def test_two_events_with_one_uid_both_count(own):
     assert own(calendar(f"UID:1|{DAY}", "UID:1|DTSTART;VALUE=DATE:20270108")) == days(5, 8)
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r", "  \r\n"])
+def test_a_calendar_saved_by_an_editor_reads_alike(own, line_end):
+    assert own(calendar(DAY).replace("\r\n", line_end)) == days(5)
+
+
 def test_two_calendars_in_one_file_both_count(own):
     assert own(calendar(DAY) + calendar("DTSTART;VALUE=DATE:20270108")) == days(5, 8)
 
@@ -166,6 +171,7 @@ def test_what_is_no_whole_calendar_is_refused(own, refusal, text):
     [
         ("SUMMARY:ANN (vacation)", ["Ann"]),
         ("SUMMARY:Anna's day off", ["Anna"]),
+        ("SUMMARY:Ann | Lee", ["Ann Lee"]),
         ("SUMMARY:Ann Lee - Sick", ["Ann Lee"]),
         ("SUMMARY:OOO: robert o\N{RIGHT SINGLE QUOTATION MARK}neil", ["Bo"]),
         ("SUMMARY:Busy|ATTENDEE:mailto:Ann@Example.com", ["Ann"]),
@@ -197,6 +203,11 @@ def test_a_table_gives_whole_days_up_to_the_last_and_exact_times(team, write):
         days(8),
         ["05 13:00 to 05 15:00"],
     ]
+
+
+def test_leave_that_was_refused_does_not_count(team, write):
+    write("leave.csv", "name,date,status\nAda,2027-01-05,Denied\nAda,2027-01-08,Requested\n")
+    assert absences(team(time_off="leave.csv").people[0]) == days(8)
 
 
 def test_a_workbook_gives_time_off(team, tmp_path):
