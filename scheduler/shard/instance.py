@@ -41,7 +41,7 @@ class Instance:
         part = int(sizes @ (sizes * workload.divisible)) // len(workload.tests)
         queues = 2 * len(workload.tests) // self.machines + 1
         scenario = 12 + part // 2 if workload.workers == 1 else queues * (6 + workload.workers)
-        drawing = 300 if resplits else 50 if self.is_plain else 120 + self.machines // 4
+        drawing = 200 if resplits else 50 if self.is_plain else 120 + self.machines // 4
         return drawing + 3 * part + len(workload.scenarios) * scenario
 
     def _clock(self, split: Ints, placement: Placement) -> Clock:

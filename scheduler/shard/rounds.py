@@ -101,5 +101,5 @@ class Rounds:
     def _steps(self, share: float, resplits: bool) -> int:
         """Compiled, a whole search takes up to about half a second, or more for a vast suite."""
         jobs = int(self.workload.jobs.max()) + 1
-        nanoseconds = max(min(300_000 * jobs**2, 600_000_000), 10_000 * jobs)
+        nanoseconds = max(min(30_000 * jobs**3, 600_000_000), 10_000 * jobs)
         return int(share * nanoseconds) // self._instance.step_cost(resplits) + 1

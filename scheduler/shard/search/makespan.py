@@ -39,10 +39,10 @@ class Makespan(Problem[list[int]]):
 
     def loss(self) -> float:
         """The least objective seen. It is the current state's whenever it has just fallen."""
-        return float(self._deadline + self._grain)
+        return int(self._deadline + self._grain)
 
     def bound(self) -> float:
-        return float(self._bound)
+        return int(self._bound)
 
     def propose(self, rng: Random, temperature: float) -> float:
         move, clock, aim = self._move, self._clock, self._aim
@@ -57,7 +57,8 @@ class Makespan(Problem[list[int]]):
             overrun += max(new_source, aim) + max(new_target, aim)
             overrun -= max(source, aim) + max(target, aim)
             waste += new_source + new_target - source - target
-        return float(overrun) + WASTE * float(waste) + PART * temperature * float(new_parts)
+        # mypyc turns an int into a float quickly, but an i64 by way of an object.
+        return int(overrun) + WASTE * int(waste) + PART * temperature * int(new_parts)
 
     def accept(self) -> None:
         move, clock, deadline = self._move, self._clock, self._deadline

@@ -3,6 +3,7 @@
 from typing import Final, final
 
 from librt.random import Random
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from scheduler.shard.search.clocks import Clock, late_machine
@@ -27,21 +28,21 @@ class Neighbours:
         """If `aimed`, half the moves start on a late machine: worth it where moves cost much."""
         self._placement = placement
         self._machine = placement.machine
+        self._jobs: i64 = len(placement.machine)
         self._parts = parts
         self._clock = clock
         self._aimed = aimed
 
     def draw(self, move: Move, rng: Random, deadline: i64) -> None:
         """Leaves the move empty if what it drew would change nothing."""
-        toss = rng.randrange(len(self._machine) * COINS)
+        toss = rng.randrange(self._jobs * COINS)
         job = toss // COINS
         if self._aimed and toss & FROM_LATE:
             job = self._job_on(late_machine(self._clock, rng, deadline), rng, job)
 
         other: i64 = -1
         if toss & TO_SIBLING and (file := self._parts.file(job)) >= 0:
-            siblings = self._parts.jobs[file]
-            other = siblings[rng.randrange(len(siblings))]
+            other = _any_of(self._parts.jobs[file], rng)
             target = self._machine[other]
             if not toss & ALIKE:
                 other = self._job_on(target, rng, other)
@@ -59,13 +60,12 @@ class Neighbours:
 
     def _partner(self, job: i64, alike: bool, rng: Random) -> i64:
         """Jobs are numbered by length, so a swap of close numbers changes the times little."""
-        jobs = len(self._machine)
-        reach: i64 = REACH if alike else jobs
-        return rng.randrange(max(0, job - reach), min(jobs, job + reach + 1))
+        reach: i64 = REACH if alike else self._jobs
+        return rng.randrange(max(0, job - reach), min(self._jobs, job + reach + 1))
 
     def _job_on(self, machine: i64, rng: Random, otherwise: i64) -> i64:
         jobs = self._placement.jobs[machine]
-        return jobs[rng.randrange(len(jobs))] if len(jobs) else otherwise
+        return _any_of(jobs, rng) if len(jobs) else otherwise
 
     def _take(self, move: Move, job: i64, whole_part: bool) -> None:
         file = self._parts.file(job)
@@ -75,3 +75,8 @@ class Neighbours:
         for sibling in self._parts.jobs[file]:
             if self._machine[sibling] == self._machine[job]:
                 move.add(sibling)
+
+
+def _any_of(jobs: vec[i64], rng: Random) -> i64:
+    count: i64 = len(jobs)  # Given len() itself, mypyc would box it and call randrange by name.
+    return jobs[rng.randrange(count)]

@@ -20,7 +20,7 @@ class Rejoin(Problem[list[int]]):
         self._deadline = shards.clock.objective(rank)
 
     def loss(self) -> float:
-        return float(self._shards.parts.splits)
+        return int(self._shards.parts.splits)
 
     def bound(self) -> float:
         return 0.0
@@ -35,7 +35,7 @@ class Rejoin(Problem[list[int]]):
             after = max(clock.source_after[scenario], clock.target_after[scenario])
             if after > max(before, self._deadline):
                 return inf
-        return float(new_parts)
+        return int(new_parts)
 
     def accept(self) -> None:
         self._shards.accept()
