@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from math import nan
 from xml.etree.ElementTree import Element, ParseError
 
@@ -13,6 +14,7 @@ from scheduler import limits
 from scheduler.durations import parse_duration
 from scheduler.errors import InputError
 from scheduler.shard.read.dialects import Dialect, dialect_of
+from scheduler.shard.read.fixtures import take_out_fixtures
 from scheduler.shard.read.observation import NotTimingsError, Observation, add_up, beyond, total
 from scheduler.shard.suite import file_of
 from scheduler.shard.timings import Status
@@ -33,7 +35,8 @@ def read_junit(text: str) -> list[Observation]:
         files = {file_of(case.test) for case in own}
         if dialect.shows_setup and len(files) == 1 and suite.find("testsuite") is None:
             setups[files.pop()] += beyond(_seconds(suite), own)
-    return add_up(case._replace(setup=setups.get(file_of(case.test), nan)) for case in cases)
+    tests = add_up(case._replace(setup=setups.get(file_of(case.test), nan)) for case in cases)
+    return take_out_fixtures(root, tests)
 
 
 def _parse(text: str) -> Element:
@@ -78,12 +81,17 @@ def _status(case: Element) -> Status:
     return Status.SKIPPED if "skipped" in tags else Status.PASSED
 
 
+@lru_cache(maxsize=2**16)  # Times in whole milliseconds repeat often.
+def _parse_time(text: str) -> float:
+    # Surefire groups thousands, as in 1,234.5, but a lone comma is a locale's decimal mark.
+    return parse_duration(text, mark="." if text.rfind(".") > text.rfind(",") else ",")
+
+
 def _seconds(element: Element) -> float:
     text = element.get("time", "").strip()
     if text in ("", "NaN", "undefined"):
         return nan
     try:
-        # Surefire groups thousands, as in 1,234.5, but a lone comma is a locale's decimal mark.
-        return parse_duration(text, mark="." if "." in text else ",")
+        return _parse_time(text)
     except InputError as error:
         raise InputError(f"The time of {element.get('name')!r}: {error}") from None

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from scheduler.durations import SECONDS_IN
-from scheduler.errors import Faults, InputError, Place, warn
+from scheduler.errors import Fault, Faults, InputError, Place, warn
 from scheduler.files import decode, read_bytes
 from scheduler.shard import ids
 from scheduler.shard.read import peers, tables
@@ -125,7 +125,13 @@ def _read_table(
 ) -> pd.DataFrame:
     if not is_named and path.suffix == ".log":
         raise NotTimingsError("This is a log of something else.")
-    table = tables.open_table(path, data, columns)
+    try:
+        table = tables.open_table(path, data, columns)
+    except InputError as error:
+        if columns or not error.faults[0].message.startswith("No column"):
+            raise
+        advice = Fault("Or name the columns, as in --columns test=Title,seconds=Elapsed.")
+        raise InputError([*error.faults, advice]) from None
     if not is_named and table.header == PLAN_HEADER:
         raise NotTimingsError("This is a plan.")
     return tables.observations(table, unit)

@@ -48,7 +48,7 @@ def read_rows(table: Table, unit: float | None = None) -> pd.DataFrame:
             seconds = table.seconds("seconds", unit)
         with faults.at():
             dates = pd.Series(table.moments("date")[0], dtype=object)
-        setup = table.seconds("setup")
+        setup = table.seconds("setup") if "setup" in table else []
     texts = {field: pd.Series(table[field], dtype="str") for field in ("run", "test", "file")}
     rows = pd.DataFrame(texts).assign(
         source=str(table.path),
@@ -67,11 +67,11 @@ def read_rows(table: Table, unit: float | None = None) -> pd.DataFrame:
 def observations(table: Table, unit: float | None) -> pd.DataFrame:
     """The rows, with the retries within each run added up."""
     rows = read_rows(table, unit)
-    in_a_run = (rows["run"] != "") | _is_pytest_csv(table)
+    named = rows["run"] != ""
     key = ["run", "test", "file"]
-    retried = in_a_run & rows.duplicated(key, keep=False)
-    if (rows["run"] != "").any():  # Rows from before the table had runs are older than them all.
-        rows["run"] = rows["run"].mask((rows["run"] == "") & rows["date"].isna(), "0")
+    retried = (named | _is_pytest_csv(table)) & rows.duplicated(key, keep=False)
+    if named.any():  # Rows from before the table had runs are older than them all.
+        rows["run"] = rows["run"].mask(~named & rows["date"].isna(), "0")
     if not retried.any():
         return rows
     attempts = rows[retried].sort_values("seconds").groupby(key)
@@ -94,7 +94,8 @@ def _tests_only(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
     seconds = rows["seconds"]
     above = seconds.fillna(0).cumsum().shift()
     adds_up = seconds.isna() | ((seconds - above).abs() <= 0.01 * above)
-    rows = rows.drop(rows.index[adds_up][rows["test"][adds_up].str.lower().isin(_TOTALS)])
+    totals = rows.index[adds_up][rows["test"][adds_up].str.lower().isin(_TOTALS)]
+    rows = rows.drop(totals) if len(totals) else rows
     with Faults() as faults:
         for row in rows.index[rows["test"] == ""]:
             faults.add("This row has a time but no test. Name the test.", table.place(row, "test"))

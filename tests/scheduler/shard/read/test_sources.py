@@ -1,0 +1,56 @@
+import json
+
+import pytest
+
+from scheduler import shard
+from scheduler.errors import InputError, InputWarning
+from scheduler.shard import read
+
+REPORT = '<testsuite><testcase file="{}" name="x" time="1">{}</testcase></testsuite>'
+
+
+def test_a_folder_gives_its_reports_once_and_passes_over_other_files(tmp_path):
+    (tmp_path / "machine-1").mkdir()
+    files = {
+        "machine-1/junit.xml": REPORT.format("a.js", ""),
+        ".test_durations": '{"b.py::x": 2}',
+        "coverage.xml": "<coverage/>",
+        ".last-run.json": '{"status": "passed", "failedTests": []}',
+        "plan.csv": "test,machine,seconds\nc,1,1",
+        "server.log": "listening",
+        "video.webm": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    timings = shard.read_timings([tmp_path, tmp_path / "machine-1/junit.xml"])
+    assert sorted(timings.observations["test"]) == ["a.js::x", "b.py::x"]
+
+
+def test_every_damaged_or_missing_file_is_named_at_once(tmp_path):
+    (tmp_path / "cut.xml").write_text("<testsuite><testc")
+    with pytest.raises(InputError, match=r"cut\.xml: .*\n.*gone\.csv: No such file"):
+        shard.read_timings([tmp_path, tmp_path / "gone.csv"])
+
+
+@pytest.mark.parametrize("text", ["", "\n", "{}", "run,date,test,seconds\n"])
+def test_an_empty_file_has_no_timings(tmp_path, text):
+    (path := tmp_path / "timings.csv").write_text(text)
+    assert shard.read_timings(path).suite().tests == ()
+
+
+def test_an_empty_folder_gets_a_warning(tmp_path):
+    with pytest.warns(InputWarning, match="no report"):
+        assert shard.read_timings(tmp_path).observations.empty
+
+
+def test_a_report_in_utf_16(tmp_path):
+    text = '<?xml version="1.0" encoding="utf-16"?>' + REPORT.format("é.js", "")
+    (path := tmp_path / "report.xml").write_text(text, "utf-16")
+    assert shard.read_timings(path).suite().listed == ("é.js::x",)
+
+
+def test_a_skipped_test_has_run_and_a_file_that_did_not_load_has_not(tmp_path):
+    (skipped := tmp_path / "1.xml").write_text(REPORT.format("./a.js", "<skipped/>"))
+    broken = {"testResults": [{"name": "/ci/b.js", "assertionResults": []}]}
+    (tmp_path / "2.json").write_text(json.dumps(broken))
+    assert read.tests_run(tmp_path, ["a.js", "b.js"]) == {skipped: {"a.js"}}
