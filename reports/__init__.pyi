@@ -24,3 +24,4 @@ from .wording import format_duration as format_duration
 from .wording import listed as listed
 from .writers.csv import to_csv as to_csv
 from .writers.terminal import show as show
+from .columns import durations as durations

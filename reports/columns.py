@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from reports.escapes import visible
 from reports.wording import format_duration
@@ -42,7 +44,7 @@ MOMENT = Kind("ddd yyyy-mm-dd hh:mm", "{:%a %Y-%m-%d %H:%M}".format, numeric=Fal
 MONTH = Kind("mmm yyyy", "{:%b %Y}".format, numeric=False)
 PERCENT = Kind("0.0%", "{:z.1%}".format)
 WHOLE, TENTHS, HUNDREDTHS = _number(0), _number(1), _number(2)
-SIGNED = _signed(1)
+SIGNED = _signed(0)
 MINUTES, SECONDS, MILLISECONDS = map(_duration, ('[m]"m "ss"s"', '[s].0"s"', '[s].000"s"'))
 
 
@@ -63,7 +65,7 @@ class Column:
 
 
 def columns(table: pd.DataFrame, kinds: Mapping[str, Kind]) -> list[Column]:
-    """The table's columns. Those that `kinds` does not name get the kind that suits their values."""
+    """Columns that `kinds` does not name get the kind that suits their values."""
     found = []
     for name, series in table.items():
         values = _values(series)
@@ -96,3 +98,8 @@ def _kind(values: list[Any]) -> Kind:
             return MINUTES if shortest >= 60 else SECONDS if shortest >= 1 else MILLISECONDS
         case _:
             return WHOLE if all(round(value, 1) % 1 == 0 for value in typed) else TENTHS
+
+
+def durations(seconds: ArrayLike) -> NDArray[np.timedelta64]:
+    """A column of durations, to the millisecond."""
+    return np.rint(np.asarray(seconds, dtype=float) * 1000).astype("timedelta64[ms]")

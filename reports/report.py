@@ -27,7 +27,7 @@ class Section:
     editable: str | None = None
     """The column that a workbook lets its reader fill in, from the report's `names`."""
     brief: pd.DataFrame | None = None
-    """The table as a terminal or a message shows it. Without one, the terminal skips the section."""
+    """The table as a terminal or a message shows it. The terminal skips a section with none."""
     brief_rows: int | None = 30
     """Where the terminal cuts it off."""
 

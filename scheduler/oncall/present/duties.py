@@ -1,0 +1,61 @@
+"""The schedule as a table to edit, and the changes to it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+
+from reports import Section
+from scheduler.oncall.model import Schedule, Team
+from scheduler.oncall.results import Repair
+from scheduler.oncall.table import schedule_table
+
+NOBODY = "(nobody)"
+ROLES_ACROSS = 3
+"""A terminal has room for a column each for this many roles."""
+
+
+def rota(team: Team, schedule: Schedule, with_brief: bool) -> Section:
+    table = schedule_table(schedule, wall_clock=team.zone).rename(columns=str.capitalize)
+    note = (
+        f"Every slot, in {team.zone.key} time. To make a change, pick another person in the"
+        " workbook and run 'evenly oncall check' on it. The other sheets do not follow by themselves."
+    )
+    brief = _by_shift(team, table) if with_brief else None
+    return Section("Schedule", note, table, editable="Person", brief=brief, brief_rows=60)
+
+
+def changes(repair: Repair) -> Section | None:
+    if not repair.changes:
+        return None
+    zone = repair.team.zone
+    rows = [
+        (c.slot.rotation, c.slot.role, c.before or NOBODY, c.after) for c in repair.changes
+    ]
+    table = pd.DataFrame(rows, columns=["Rotation", "Role", "Was", "Now"])
+    table.insert(0, "Start", _wall_clock((change.start for change in repair.changes), zone))
+    table.insert(1, "End", _wall_clock((change.end for change in repair.changes), zone))
+    brief = table.drop(columns="End").rename(columns={"Start": _start(zone)})
+    note = f"Each slot, or part of one, that changes hands, in {zone.key} time."
+    return Section("Changes", note, table, brief=brief, brief_rows=None)
+
+
+def _by_shift(team: Team, table: pd.DataFrame) -> pd.DataFrame:
+    """A row for each shift and a column for each role, without what is the same in every row."""
+    keys = ["Start", *(key for key in ("Rotation", "Shift") if table[key].nunique() > 1)]
+    roles = list(table["Role"].unique())
+    if len(roles) > ROLES_ACROSS:
+        return table[[*keys, "Role", "Person"]].rename(columns={"Start": _start(team.zone)})
+    shift = table.groupby(keys, sort=False).ngroup()
+    people = table.assign(shift=shift).pivot(index="shift", columns="Role", values="Person")
+    shifts = table[keys].groupby(shift).first().rename(columns={"Start": _start(team.zone)})
+    return pd.concat([shifts, people[roles]], axis="columns")
+
+
+def _start(zone: ZoneInfo) -> str:
+    return f"Start ({zone.key})"
+
+
+def _wall_clock(moments: Iterable[datetime], zone: ZoneInfo) -> list[datetime]:
+    return [moment.astimezone(zone).replace(tzinfo=None) for moment in moments]

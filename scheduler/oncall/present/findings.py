@@ -1,0 +1,49 @@
+"""Everything that is wrong with a schedule, the worst kind first."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from reports import Section
+from scheduler.oncall.judgement import Breach, Judgement, Load
+
+QUOTED_WISHES = 5
+"""The summary quotes this many unmet wishes."""
+
+
+def findings(judgement: Judgement, most: int | None) -> Section | None:
+    table = pd.DataFrame(_rows(judgement), columns=["Finding", "Person", "Details"])
+    if table.empty:
+        return None
+    quoted = table[table["Finding"] == "Unmet wish"].index[:QUOTED_WISHES]
+    brief = table.drop(index=quoted, columns="Person")
+    note = "Each empty slot, broken rule, back-to-back slot, unfair share and unmet wish."
+    return Section("Findings", note, table, brief=brief, brief_rows=most)
+
+
+def sentence(breach: Breach) -> str:
+    return breach.message.removesuffix(".") + "."
+
+
+def empty_slots(judgement: Judgement) -> int:
+    return len({duty.slot for duty in judgement.schedule.duties if duty.person is None})
+
+
+def _rows(judgement: Judgement) -> Iterator[tuple[str, str | None, str]]:
+    for breach in judgement.broken:
+        kind = "Empty slot" if breach.kind == "empty" else "Broken rule"
+        yield kind, breach.person, sentence(breach)
+    for breach in judgement.back_to_back:
+        yield "Back to back", breach.person, sentence(breach)
+    for load in judgement.unfair:
+        yield "Unfair share", load.person, _unfair(load)
+    for breach in judgement.unmet:
+        yield "Unmet wish", breach.person, sentence(breach)
+
+
+def _unfair(load: Load) -> str:
+    history = ", allowing for history" if load.carried else ""
+    return (
+        f"{load.person} has {load.hours:,.0f} {load.measure} hours;"
+        f" a fair share is {load.fair - load.carried:,.0f}{history}."
+    )

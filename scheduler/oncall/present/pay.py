@@ -1,0 +1,50 @@
+"""Hours by person and month, for on-call pay."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, timedelta
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+
+from reports import HUNDREDTHS, MONTH, Section
+from scheduler.oncall.fairness.tally import tallies
+from scheduler.oncall.grid import Grid
+from scheduler.oncall.judgement import HOLIDAY, NIGHT, TOTAL, WEEKEND
+from scheduler.oncall.model import Duty, Schedule, Team, midnight
+
+MEASURES = {"Total": TOTAL, "Weekend": WEEKEND, "Night": NIGHT, "Holiday": HOLIDAY}
+
+
+def pay(team: Team, schedule: Schedule) -> Section | None:
+    zones = {person.name: person.zone for person in team.people}
+    held = [(duty, zones[duty.person]) for duty in schedule.duties if duty.person in zones]
+    if not held:
+        return None
+    parts = Schedule(tuple(part for duty, zone in held for part in _cut_at_months(duty, zone)))
+    grid = Grid(replace(team, history=Schedule()), parts)
+    tally = tallies(grid)
+    hours = pd.DataFrame({name: tally[m].of(grid.holders) / 3600 for name, m in MEASURES.items()})
+    hours.insert(1, "Weekday", hours["Total"] - hours["Weekend"])
+    hours["Person"] = [duty.person for duty in grid.duties]
+    hours["Month"] = [_month(duty, zones[duty.person or ""]) for duty in grid.duties]
+    table = hours.groupby(["Person", "Month"], as_index=False).sum()
+    note = (
+        "Hours on call by person and month, for pay. They go by each person's own clock and"
+        " holidays. Weekday and weekend hours add up to the total; night (22:00 to 06:00) and"
+        " holiday hours are among them."
+    )
+    whole = not (table.iloc[:, 2:] % 1).any(axis=None)
+    kinds = {} if whole else dict.fromkeys(table.columns[2:], HUNDREDTHS)
+    return Section("Hours for pay", note, table, kinds={**kinds, "Month": MONTH})
+
+
+def _month(duty: Duty, zone: ZoneInfo) -> date:
+    return duty.start.astimezone(zone).date().replace(day=1)
+
+
+def _cut_at_months(duty: Duty, zone: ZoneInfo) -> Iterator[Duty]:
+    while (cut := midnight((_month(duty, zone) + timedelta(31)).replace(day=1), zone)) < duty.end:
+        yield replace(duty, end=cut)
+        duty = replace(duty, start=cut)
+    yield duty

@@ -1,0 +1,93 @@
+"""The reports that hold a whole schedule: those of `plan`, `check` and `repair`."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from reports import Lines, Report, Section, counted
+from scheduler.oncall.judgement import Judgement
+from scheduler.oncall.results import Plan, Repair, Search
+from scheduler.oncall.table import schedule_table
+
+from . import sentences
+from .calendar import calendar
+from .duties import changes, rota
+from .fairness import Baseline, comparison, fairness, fairness_by_kind
+from .figures import change_figures, figures
+from .findings import findings
+from .pay import pay
+
+
+def plan_report(plan: Plan) -> Report:
+    baseline = Baseline("Round-robin", "Round-robin", plan.baseline)
+    report = _report(plan.judgement, baseline, with_rota=True)
+    return replace(
+        report,
+        sections=(*report.sections, _search(plan.search)),
+        figures={**report.figures, "round_robin": figures(plan.baseline), "seed": plan.search.seed},
+    )
+
+
+def check_report(judgement: Judgement) -> Report:
+    return _report(judgement, None, most_findings=None)
+
+
+def repair_report(repair: Repair) -> Report:
+    report = _report(repair.judgement, Baseline("Before", "The old schedule", repair.before))
+    return replace(
+        report,
+        summary=(sentences.repaired(repair), *report.summary),
+        sections=tuple(filter(None, (changes(repair), *report.sections))),
+        figures={
+            **report.figures,
+            "from": repair.since.isoformat(),
+            "changes": [change_figures(change) for change in repair.changes],
+            "before": figures(repair.before),
+        },
+    )
+
+
+def _report(
+    judgement: Judgement,
+    baseline: Baseline | None,
+    with_rota: bool = False,
+    most_findings: int | None = 10,
+) -> Report:
+    team, schedule = judgement.team, judgement.schedule
+    sections = (
+        calendar(team, schedule),
+        rota(team, schedule, with_brief=with_rota),
+        findings(judgement, most_findings),
+        fairness(judgement, baseline),
+        fairness_by_kind(judgement, baseline),
+        pay(team, schedule),
+    )
+    return Report(
+        title=f"{team.name} on call, {team.start} to {team.end}",
+        summary=tuple(sentences.summary(judgement, baseline)),
+        overview=baseline and comparison(judgement, baseline),
+        sections=tuple(filter(None, sections)),
+        data=schedule_table(schedule),
+        figures={"team": team.name, "timezone": team.zone.key, **figures(judgement)},
+        names=tuple(person.name for person in team.people),
+    )
+
+
+def _search(search: Search) -> Section:
+    trace = search.trace
+    losses = {
+        "Broken rules": [standing.broken for standing in trace],
+        "Back-to-back slots": [standing.back_to_back for standing in trace],
+        "Unfairness (the search's own measure)": [standing.unfair for standing in trace],
+        "Unmet wishes, by weight": [standing.unmet for standing in trace],
+    }
+    steps = [standing.step for standing in trace]
+    charts = tuple(
+        Lines(name, pd.DataFrame({"Steps": steps, name: loss}))
+        for name, loss in losses.items()
+        if any(loss)
+    )
+    note = f"Simulated annealing tried {counted(search.steps, 'move')}."
+    if not charts:
+        return Section("Search", f"{note} It had only to space out people's turns.")
+    return Section("Search", f"{note} These are the faults of the best schedule so far.", charts=charts)

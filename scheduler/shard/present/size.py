@@ -1,0 +1,80 @@
+"""Time and cost against the number of machines."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+import pandas as pd
+
+from reports import HUNDREDTHS, Lines, Report, Section, counted, durations, format_duration
+from scheduler.shard.results import Sizing
+
+NEARLY = 1.05
+"""A wait within this factor of the shortest is as good, to the person who waits."""
+
+
+def size_report(sizing: Sizing) -> Report:
+    sizes = pd.DataFrame(sizing.sizes)
+    return Report(
+        title="How many machines the tests need",
+        summary=tuple(_summary(sizing)),
+        sections=tuple(filter(None, (_curve(sizing, sizes), _obstacles(sizing)))),
+        data=sizes,
+        figures=asdict(sizing),
+    )
+
+
+def _summary(sizing: Sizing) -> Iterator[str]:
+    shortest = min(size.seconds for size in sizing.sizes)
+    enough = next(size for size in sizing.sizes if size.seconds <= NEARLY * shortest)
+    chosen = next((size for size in sizing.sizes if size.machines == sizing.fewest), enough)
+    machines, wait = counted(chosen.machines, "machine"), format_duration(chosen.seconds)
+    if sizing.target is None:
+        yield f"With {machines} a run takes {wait}, and more would gain little."
+    elif sizing.fewest:
+        yield f"The target of {format_duration(sizing.target)} needs {machines}: a run takes {wait}."
+    else:
+        yield f"No number of machines meets the target of {format_duration(sizing.target)}."
+        yield f"With {machines} a run takes {wait}, and more would gain little."
+    cost = "" if chosen.cost is None else f", at a cost of {chosen.cost:,.2f}"
+    yield f"That uses {chosen.machine_seconds / 60:,.1f} machine-minutes{cost}."
+    if sizing.startup:
+        yield f"Every figure includes {format_duration(sizing.startup)} for each machine to start."
+
+
+def _curve(sizing: Sizing, sizes: pd.DataFrame) -> Section:
+    table = pd.DataFrame(
+        {
+            "Machines": sizes["machines"],
+            "Time": durations(sizes["seconds"]),
+            "With LPT": durations(sizes["lpt"]),
+            "Lower bound": durations(sizes["bound"]),
+            "Machine-minutes": sizes["machine_seconds"] / 60,
+        }
+    )
+    spent = "Machine-minutes" if sizing.price is None else "Cost"
+    if sizing.price is not None:
+        table["Cost"] = sizes["cost"]
+    if sizing.target is not None:
+        table["Meets target"] = (sizes["seconds"] <= sizing.target).map({True: "yes", False: "no"})
+    charts = (
+        Lines("Time for one run", table[["Machines", "Time"]]),
+        Lines(f"{spent} for one run", table[["Machines", spent]]),
+    )
+    note = "How long a run takes, and what it uses, with each number of machines."
+    kinds = {"Cost": HUNDREDTHS}
+    return Section("Time and cost", note, table, charts, kinds, brief=table, brief_rows=None)
+
+
+def _obstacles(sizing: Sizing) -> Section | None:
+    if not sizing.obstacles:
+        return None
+    found = pd.DataFrame(sizing.obstacles)
+    table = pd.DataFrame(
+        {
+            "In the way": found["name"],
+            "Kind": found["cause"].map(str),
+            "Time": durations(found["seconds"]),
+        }
+    )
+    note = "What more machines cannot shorten. Split these, or make them faster."
+    return Section("In the way", note, table, brief=table, brief_rows=10)
