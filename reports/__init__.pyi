@@ -6,6 +6,7 @@ from .columns import HUNDREDTHS as HUNDREDTHS
 from .columns import MONTH as MONTH
 from .columns import PERCENT as PERCENT
 from .columns import SIGNED as SIGNED
+from .columns import durations as durations
 from .escapes import escape_cell as escape_cell
 from .escapes import guard as guard
 from .escapes import unescape_cell as unescape_cell
@@ -24,4 +25,3 @@ from .wording import format_duration as format_duration
 from .wording import listed as listed
 from .writers.csv import to_csv as to_csv
 from .writers.terminal import show as show
-from .columns import durations as durations

@@ -8,6 +8,7 @@ from .model import Model as Model
 from .planfile import SavedPlan as SavedPlan
 from .planfile import read_plan as read_plan
 from .planning import plan as plan
+from .present import report as report
 from .read import read_timings as read_timings
 from .results import Plan as Plan
 from .results import Sizing as Sizing

@@ -30,9 +30,7 @@ def changes(repair: Repair) -> Section | None:
     if not repair.changes:
         return None
     zone = repair.team.zone
-    rows = [
-        (c.slot.rotation, c.slot.role, c.before or NOBODY, c.after) for c in repair.changes
-    ]
+    rows = [(c.slot.rotation, c.slot.role, c.before or NOBODY, c.after) for c in repair.changes]
     table = pd.DataFrame(rows, columns=["Rotation", "Role", "Was", "Now"])
     table.insert(0, "Start", _wall_clock((change.start for change in repair.changes), zone))
     table.insert(1, "End", _wall_clock((change.end for change in repair.changes), zone))

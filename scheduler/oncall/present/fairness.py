@@ -39,7 +39,9 @@ def fairness_by_kind(judgement: Judgement, baseline: Baseline | None) -> Section
     loads = _loads(judgement, baseline)
     owed = (loads["Hours"] > 0) | (loads["Fair share"] > 0)
     table = loads[owed & (loads["Kind of hours"] != str(TOTAL))]
-    note = f"The same for each role, and for weekend, night and holiday hours. {_key(table, baseline)}"
+    note = (
+        f"The same for each role, and for weekend, night and holiday hours. {_key(table, baseline)}"
+    )
     table = table.sort_values("Person", kind="stable")
     return Section("Fairness by kind", note, table, kinds={"Difference": SIGNED})
 
@@ -80,7 +82,15 @@ def _loads(judgement: Judgement, baseline: Baseline | None) -> pd.DataFrame:
     loads = judgement.loads
     table = pd.DataFrame(
         [(x.person, str(x.measure), x.slots, x.hours, x.carried, x.fair, x.surplus) for x in loads],
-        columns=["Person", "Kind of hours", "Slots", "Hours", "Carried", "Fair share", "Difference"],
+        columns=[
+            "Person",
+            "Kind of hours",
+            "Slots",
+            "Hours",
+            "Carried",
+            "Fair share",
+            "Difference",
+        ],
     )
     if baseline:
         theirs = {(load.person, load.measure): load.hours for load in baseline.judgement.loads}

@@ -90,4 +90,6 @@ def _search(search: Search) -> Section:
     note = f"Simulated annealing tried {counted(search.steps, 'move')}."
     if not charts:
         return Section("Search", f"{note} It had only to space out people's turns.")
-    return Section("Search", f"{note} These are the faults of the best schedule so far.", charts=charts)
+    return Section(
+        "Search", f"{note} These are the faults of the best schedule so far.", charts=charts
+    )

@@ -36,12 +36,16 @@ def _cover(judgement: Judgement) -> str:
     team, empty = judgement.team, empty_slots(judgement)
     slots = counted(len(team.slots), "slot")
     rotations = listed(rotation.name for rotation in team.rotations)
-    people = counted(len({d.person for d in judgement.schedule.duties} - {None}), "person", "people")
+    people = counted(
+        len({d.person for d in judgement.schedule.duties} - {None}), "person", "people"
+    )
     broken = sum(breach.kind != "empty" for breach in judgement.broken)
     rules = f"rules are broken {counted(broken, 'time')}" if broken else "no rule is broken"
     if empty:
         return f"Nobody covers {empty:,} of the {slots} of {rotations}, and {rules}."
-    return f"The {slots} of {rotations} are covered by {people}, {'but' if broken else 'and'} {rules}."
+    return (
+        f"The {slots} of {rotations} are covered by {people}, {'but' if broken else 'and'} {rules}."
+    )
 
 
 def _fairness(judgement: Judgement) -> str:

@@ -22,7 +22,11 @@ def backtest_report(backtest: Backtest) -> Report:
         overview=_methods(methods),
         sections=(_runs(backtest.scores),),
         data=backtest.scores,
-        figures={"machines": backtest.machines, "runs": runs, "methods": methods.to_dict("records")},
+        figures={
+            "machines": backtest.machines,
+            "runs": runs,
+            "methods": methods.to_dict("records"),
+        },
     )
 
 
@@ -31,7 +35,9 @@ def _summary(methods: pd.DataFrame) -> Iterator[str]:
     yield f"Planned from earlier runs only, Evenly's splits took {format_duration(ours)} on average."
     for method, theirs in others:
         gap = format_duration(abs(theirs - ours))
-        verdict = f"{gap} longer" if theirs > ours else f"{gap} less" if theirs < ours else "as long"
+        verdict = (
+            f"{gap} longer" if theirs > ours else f"{gap} less" if theirs < ours else "as long"
+        )
         yield f"{method} took {verdict}."
 
 
@@ -62,4 +68,6 @@ def _runs(scores: pd.DataFrame) -> Section:
         {"Order": runs.index + 1, **named, **times, "Lower bound": durations(runs["bound"])}
     ).dropna(axis="columns", how="all")
     chart = Lines("Makespan in each run, oldest first", table[["Order", *times]])
-    return Section("Runs", "The makespan that each method would have had in each run.", table, (chart,))
+    return Section(
+        "Runs", "The makespan that each method would have had in each run.", table, (chart,)
+    )
