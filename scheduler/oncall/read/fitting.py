@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import accumulate
 
-from scheduler.errors import Faults, InputError
+from scheduler.errors import Faults, InputError, warn
 from scheduler.oncall.model import Duty, Rotation, Schedule, Slot
 from scheduler.oncall.model.time import dates, in_utc
 
@@ -77,6 +77,12 @@ def fit(
                     strays.append(row)
         tiled = [duty for slot in slots for duty in _tile(slot, held[slot], faults)]
     return Schedule(tuple(tiled)), _unless_repeating(strays, tiled)
+
+
+def warn_of(strays: Sequence[Row], why: str) -> None:
+    if strays:
+        more = f" and {len(strays) - 1:,} more are" if len(strays) > 1 else " is"
+        warn(f"This row{more} left out: {why}.", strays[0].place)
 
 
 def _unless_repeating(strays: list[Row], duties: Iterable[Duty]) -> list[Row]:

@@ -23,6 +23,12 @@ def _name(text: str) -> str:
     return normalize("NFC", " ".join(text.split()))
 
 
+def _path(text: str) -> str:
+    if "://" in text:  # Not repeated in the message: a calendar's address is a secret.
+        raise InputError("Evenly makes no network calls. Download this file, and give its path.")
+    return text
+
+
 def _split(value: object) -> object:
     """`a, b` is a list whose brackets were left out, or which stands in a table's cell."""
     if not isinstance(value, str):
@@ -44,7 +50,7 @@ def _share(text: str) -> float:
 
 Name = Annotated[str, parsed(_name)]
 Words = Annotated[tuple[Name, ...], BeforeValidator(_split)]
-File = Annotated[str, parsed(str)]
+File = Annotated[str, parsed(_path)]
 Date = Annotated[date, parsed(values.parse_date, dated=True)]
 Zone = Annotated[ZoneInfo, parsed(values.parse_zone)]
 HolidayList = Annotated[

@@ -1,11 +1,13 @@
 """Public holidays and weekends, by country and region."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
 from scheduler.errors import InputError, did_you_mean, warn
+from scheduler.oncall.model import Days
 from scheduler.oncall.model.time import dates
 
 from .values import parse_days
@@ -19,13 +21,13 @@ class Region:
     part: str | None = None
 
 
-Holidays = Region | frozenset[date]
+Holidays = Region | Days
 
 
 def parse_holidays(text: str) -> Holidays:
     """A code such as `SG` or `GB-ENG`, or dates."""
-    if not text[:2].isalpha() or " 20" in text:
-        return frozenset(day for ends in parse_days(text).ranges for day in dates(*ends))
+    if re.search(r"^\d|\d{4}", text):
+        return parse_days(text)
 
     import holidays
     from holidays.registry import COUNTRIES
@@ -48,9 +50,16 @@ def parse_holidays(text: str) -> Holidays:
     raise InputError(f"{part!r} is not a region of {code}. {_regions(code)}")
 
 
-def days_off(listed: Iterable[Holidays], years: range) -> frozenset[date]:
-    parts = (_lookup(one, years)[0] if isinstance(one, Region) else one for one in listed)
-    return frozenset[date]().union(*parts)
+@cache
+def days_off(listed: tuple[Holidays, ...], years: range) -> frozenset[date]:
+    found: set[date] = set()
+    for one in listed:
+        if isinstance(one, Region):
+            found |= _lookup(one, years)[0]
+        else:
+            every_day = dates(date(years[0], 1, 1), date(years[-1], 12, 31))
+            found.update(day for day in every_day if day in one)
+    return frozenset(found)
 
 
 def weekend(listed: Iterable[Holidays], years: range) -> frozenset[int]:
@@ -64,6 +73,8 @@ def _lookup(region: Region, years: range) -> tuple[frozenset[date], frozenset[in
     import holidays
 
     calendar = holidays.country_holidays(region.country, subdiv=region.part, years=years)
+    if not calendar:
+        warn(f"No public holidays of {region.country} are known for {years[0]}. List their dates.")
     return frozenset(calendar), frozenset(calendar.weekend)
 
 

@@ -1,7 +1,6 @@
 """The team file's rotations and their shifts."""
 
 from datetime import time
-from itertools import combinations
 
 from scheduler.errors import Faults
 from scheduler.oncall.model import Rotation, Shift
@@ -67,8 +66,11 @@ def _shift(node: Node, who: frozenset[str], names: Names, faults: Faults) -> Shi
 
 def _check_starts(rotation: Rotation, faults: Faults) -> None:
     """Two shifts may start together only if each has a name and an end of its own."""
-    for one, other in combinations(rotation.shifts, 2):
-        together = one.start == other.start and one.days & other.days
-        if together and (one.name == other.name or one.end is None or other.end is None):
-            message = f"This shift starts together with {one.name!r}. Change its days or its start."
-            faults.add(message, other.place)
+    starting: dict[tuple[int, time], Shift] = {}
+    for shift in sorted(rotation.shifts, key=lambda shift: shift.name):
+        for day in shift.days:
+            other = starting.get((day, shift.start))
+            if other and (other.name == shift.name or None in (other.end, shift.end)):
+                advice = "Change its days or its start."
+                faults.add(f"This shift starts together with {other.name!r}. {advice}", shift.place)
+            starting[day, shift.start] = shift

@@ -55,11 +55,11 @@ class Row:
         return None
 
 
-def read_rows(path: Path, data: bytes, rotations: Sequence[Rotation], names: Names) -> list[Row]:
+def read_rows(path: Path, rotations: Sequence[Rotation], names: Names) -> list[Row]:
     """Names are as typed, except that a placeholder such as `TBD` is None."""
     labelled = _labelled_columns(rotations)
     columns = COLUMNS | {label: [label] for label in labelled}
-    table = read_table(path, columns, ["start", ["person", *labelled]], sheet=SHEET, data=data)
+    table = read_table(path, columns, ["start", ["person", *labelled]], sheet=SHEET)
     holders = {label: scope for label, scope in labelled.items() if label in table}
     if "person" in table and ("role" in table or not holders):
         holders = {"person": {}}
@@ -116,7 +116,9 @@ def _times(table: Table) -> list[tuple[date | None, date | None]]:
     starts, ends = (list(map(_date_at_midnight, c)) for c in table.moments("start", "end"))
     zones = table.parse("timezone", parse_zone)
     if any(ends) and (any(zones) or any(isinstance(m, datetime) for m in (*starts, *ends))):
-        return [(_timed(a, z), _timed(b, z)) for a, b, z in zip(starts, ends, zones, strict=True)]
+        usual = next(filter(None, zones), None)  # For a row that was added by hand.
+        rows = zip(starts, ends, (zone or usual for zone in zones), strict=True)
+        return [(_timed(start, zone), _timed(end, zone)) for start, end, zone in rows]
     # Where one row ends on the day that another starts, an end is a handover, not a last day.
     pairs = list(zip(starts, ends, strict=True))
     if set(starts) & {end for start, end in pairs if end and end != start}:

@@ -5,11 +5,10 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from scheduler.errors import Faults, InputError, Place, warn
-from scheduler.files import read_bytes
+from scheduler.errors import Faults, InputError, Place
 from scheduler.oncall.model import Schedule, Team
 
-from .fitting import fit
+from .fitting import fit, warn_of
 from .names import Names, pick
 from .rows import Row, kinds, read_rows
 
@@ -19,7 +18,7 @@ GONE = "If they have left, keep them under 'people' with a 'leaves' date."
 def read_schedule(path: str | PathLike[str], team: Team) -> Schedule:
     """Reads Evenly's CSV or workbook, or a table kept by hand. What no row fills is empty."""
     path, names = Path(path), Names(team.people, team.ignore)
-    rows = read_rows(path, read_bytes(path), team.rotations, names)
+    rows = read_rows(path, team.rotations, names)
     if not rows:
         raise InputError("There are no rows under the header.", Place(path))
     with Faults() as faults:
@@ -28,10 +27,7 @@ def read_schedule(path: str | PathLike[str], team: Team) -> Schedule:
         meant = names.resolve(((text, row.place) for row, text in named), GONE, faults)
         rows = [replace(row, person=meant[text]) for row, text in named]
         schedule, strays = fit(rows, team.slots, team.rotations)
-    if strays:
-        count = "This row" if len(strays) == 1 else f"This row and {len(strays) - 1:,} more"
-        period = f"from {team.start} to {team.end}"
-        warn(f"{count} will be left out: no shift {period} fits.", strays[0].place)
+    warn_of(strays, f"no shift from {team.start} to {team.end} fits")
     return schedule
 
 

@@ -25,6 +25,8 @@ from .time_off import TimeOff
 
 # A day in one zone touches up to three in another.
 MARGIN = 2 * DAY
+NOTED = ()
+"""Stops the reading for a fault that has been noted already."""
 
 
 def read_team(path: str | PathLike[str]) -> Team:
@@ -50,7 +52,7 @@ class _Reader:
             if self.root.value is None:
                 raise InputError("It is empty. 'evenly oncall init' writes one.", self.root.place)
             if not (keys := TeamKeys.read(self.root, faults)):
-                raise InputError([])
+                raise InputError(NOTED)
             entries = self._entries(keys)
             people = tuple(entry.person for entry in entries)
             check_distinct(people, faults)
@@ -91,7 +93,7 @@ class _Reader:
             limits.DAYS.check(7 * keys.weeks, root["weeks"].place)
             return keys.start, keys.start + (7 * keys.weeks - 1) * DAY
         if not (keys.start and keys.end):
-            raise InputError([])
+            raise InputError(NOTED)
         if keys.end < keys.start:
             message = f"The end, {keys.end}, is before the start, {keys.start}. Correct one."
             raise InputError(message, root["end"].place)
@@ -99,12 +101,12 @@ class _Reader:
 
     def _with_slots(self, team: Team, keys: TeamKeys, names: Names) -> Team:
         rows = []
-        for name in keys.history if team.rotations else ():
+        for name in keys.history:
             with self.faults.at():
-                rows += read_history(self._file(name), team.rotations, names, team.start)
+                rows += read_history(self._file(name), team, names)
         # History's first row may begin in the middle of a shift.
         longest = 7 * DAY * max((s.every for r in team.rotations for s in r.shifts), default=1)
-        first = min(row.day(team.zone) for row in rows) - longest - MARGIN if rows else team.start
+        first = min([team.start, *(row.day(team.zone) - longest - MARGIN for row in rows)])
         place = self.root["history" if rows else "start"].place
         limits.DAYS.check((team.end - first).days, place)
         holidays = days_off(keys.holidays, range(first.year, (team.end + longest).year + 2))
@@ -116,7 +118,7 @@ class _Reader:
         team = replace(team, slots=period, holidays=holidays)
         with self.faults.at():
             earlier = [slot for slot in slots if slot.day < team.start]
-            team = replace(team, history=fit_history(rows, earlier, team.rotations))
+            team = replace(team, history=fit_history(rows, earlier, team))
         return team
 
     def _with_time_off(

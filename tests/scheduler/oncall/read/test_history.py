@@ -20,6 +20,12 @@ def test_a_gap_before_the_period_is_empty_slots(team, write):
     assert turns(team(history="old.csv")) == [(-3, "Ada"), (-2, None), (-1, None)]
 
 
+def test_the_last_shift_counts_up_to_its_end_on_the_first_day(team, write):
+    rows = "2026-12-28 09:00,2027-01-04 03:00,Ada\n2027-01-04 03:00,2027-01-04 09:00,Bo\n"
+    write("old.csv", f"start,end,person\n{rows}")
+    assert turns(team(history="old.csv")) == [(-1, "Ada"), (-1, "Bo")]
+
+
 def test_files_may_come_in_any_order_and_repeat_each_other(team, write):
     write("a.csv", "date,person\n2026-12-21,Ada\n")
     write("b.csv", "date,person\n2026-12-21,Ada\n2026-12-28,Bo\n")

@@ -162,6 +162,8 @@ def test_all_faults_come_at_once_each_with_its_line(write):
         ({"weeks": None, "end": "2199-01-01"}, "at most 3,660 days"),
         ({"holidays": "US-ZZ"}, "US-CA"),
         ({"holidays": "Germny"}, "Did you mean 'Germany'?"),
+        ({"time_off": "https://example.com/leave.ics"}, "Download this file"),
+        ({"history": "a\0.csv"}, "no character"),
         ({"people": []}, "nobody in the team"),
         ({"people": [f"P{n}" for n in range(1001)]}, "at most 1,000 people"),
         ({"people": [{"email": "a@example.com"}]}, "'name' is missing"),

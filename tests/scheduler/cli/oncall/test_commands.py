@@ -1,0 +1,192 @@
+import csv
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from openpyxl import load_workbook
+
+FILES = "team.yaml", "schedule.csv"
+
+
+def rows(name="schedule.csv"):
+    return list(csv.DictReader(Path(name).read_text(encoding="utf-8-sig").splitlines()))
+
+
+def edit(name, old, new):
+    text = Path(name).read_text()
+    assert old in text
+    Path(name).write_text(text.replace(old, new, 1))
+
+
+def holder(day, role="primary", name="schedule.csv"):
+    return next(r["person"] for r in rows(name) if r["start"].startswith(day) and r["role"] == role)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, samples, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(samples / "team.yaml", "team.yaml")
+
+
+@pytest.fixture
+def run(evenly):
+    def run(*args, exits=0):
+        result = evenly("oncall", *args)
+        assert result.exit_code == exits, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def published(run):
+    run("plan", "team.yaml", "-o", "schedule.csv")
+    return Path("schedule.csv").read_bytes()
+
+
+def test_init_writes_a_file_that_plans_without_a_warning(run):
+    run("init", "new.yaml")
+    assert run("plan", "new.yaml").stderr == ""
+
+
+def test_every_example_in_inits_file_works_once_uncommented(run):
+    run("init", "new.yaml")
+    example = r"(?m)^( *)# (?=- \{|(holidays|email|pagerduty_id|share|avoid|timezone|joins):)"
+    Path("new.yaml").write_text(re.sub(example, r"\1", Path("new.yaml").read_text()))
+    run("plan", "new.yaml")
+
+
+def test_init_replaces_nothing(run):
+    before = Path("team.yaml").read_bytes()
+    assert "exists already" in run("init", exits=2).stderr
+    assert Path("team.yaml").read_bytes() == before
+
+
+def test_plan_only_prints_unless_asked(run):
+    assert "Farah" in run("plan", "team.yaml").stdout
+    assert json.loads(run("plan", "team.yaml", "--json").stdout)
+    assert list(Path().iterdir()) == [Path("team.yaml")]
+
+
+def test_what_plan_writes_passes_check(run):
+    run("plan", "team.yaml", "-o", "schedule.csv", "-o", "schedule.xlsx")
+    run("check", *FILES)
+    run("check", "team.yaml", "schedule.xlsx", "-o", "again.csv")
+    assert len(rows()) == 48
+    assert rows("again.csv") == rows()
+
+
+@pytest.mark.parametrize("name", ["schedule.csv", "schedule.xlsx", "schedule.html"])
+def test_plan_replaces_a_different_schedule_only_by_force(run, name):
+    run("plan", "team.yaml", "-o", name)
+    run("plan", "team.yaml", "-o", name)
+    before = Path(name).read_bytes()
+    refused = run("plan", "team.yaml", "--seed", 1, "-o", "other.md", "-o", name, exits=2)
+    assert "--force" in refused.stderr
+    assert Path(name).read_bytes() == before
+    assert not Path("other.md").exists()
+    run("plan", "team.yaml", "--seed", 1, "-o", name, "--force")
+    assert Path(name).read_bytes() != before
+
+
+def test_plan_keeps_a_file_that_also_holds_earlier_weeks(run, published):
+    with Path("schedule.csv").open("a") as file:
+        file.write("2026-12-28T10:00:00+00:00,2027-01-04T10:00:00+00:00,payments,week,primary,Bo\n")
+    run("plan", "team.yaml", "-o", "schedule.csv", exits=2)
+
+
+def test_not_even_force_replaces_the_history(run, published):
+    edit("team.yaml", "start: 2027-01-04", "start: 2027-06-21\nhistory: schedule.csv")
+    refused = run("plan", "team.yaml", "-o", "schedule.csv", "--force", exits=2)
+    assert "reads that file" in refused.stderr
+    assert Path("schedule.csv").read_bytes() == published
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "exits", "said"),
+    [
+        ("weeks:", "weks:", 2, "team.yaml, line 5: 'weks' is not a key. Did you mean 'weeks'?"),
+        ("    roles:", "    who: Ada\n    roles:", 1, "impossible"),
+    ],
+)
+def test_a_plan_that_fails_leaves_its_output_alone(run, published, old, new, exits, said):
+    edit("team.yaml", old, new)
+    assert said in run("plan", "team.yaml", "-o", "schedule.csv", "--force", exits=exits).output
+    assert Path("schedule.csv").read_bytes() == published
+
+
+def test_check_finds_a_fault_typed_into_the_workbook(run):
+    run("plan", "team.yaml", "-o", "schedule.xlsx")
+    book = load_workbook("schedule.xlsx")
+    cells = [cell for row in book["Schedule"] for cell in row]
+    heading = next(cell for cell in cells if str(cell.value).lower() == "person")
+    heading.offset(row=1).value = "eli"  # Away in the first week.
+    book.save("schedule.xlsx")
+    said = " ".join(run("check", "team.yaml", "schedule.xlsx", exits=1).stdout.split())
+    assert re.search("Eli .*away", said)
+
+
+def test_repair_in_place_keeps_the_old_file_and_changes_only_the_leavers_slots(run, published):
+    before = rows()
+    edit("team.yaml", "name: Gus,", "name: Gus, leaves: 2027-03-01,")
+    for _ in range(2):  # The second has nothing to do, and must not replace the backup.
+        run("repair", *FILES, "--from", "2027-03-01", "-o", "schedule.csv")
+    assert Path("schedule.csv.bak").read_bytes() == published
+    assert all(row in rows() for row in before if row["person"] != "Gus")
+    run("check", *FILES)
+
+
+def test_repair_splits_a_shift_at_a_time_in_the_teams_zone(run, published):
+    ill = holder("2027-05-17")
+    Path("leave.csv").write_text(f"person,start,end\n{ill},2027-05-19 14:00,2027-05-24\n")
+    edit("team.yaml", "people:", "time_off: leave.csv\npeople:")
+    run("repair", *FILES, "--from", "2027-05-19 14:00", "-o", "new.csv")
+    assert holder("2027-05-17", name="new.csv") == ill
+    assert holder("2027-05-19T14:00:00+01:00", name="new.csv") != ill
+    assert not Path("schedule.csv.bak").exists()
+
+
+def test_cover_offers_a_colleague_and_then_makes_the_change(run, published):
+    week = [row["person"] for row in rows() if "2027-05-10" <= row["start"] < "2027-05-25"]
+    free = min({row["person"] for row in rows()} - set(week))
+    asked = *FILES, holder("2027-05-17").lower(), "2027-05-19"
+    assert free in run("cover", *asked).stdout
+    run("cover", *asked, "--with", free, "-o", "new.csv")
+    assert [row["person"] for row in rows("new.csv") if row not in rows()] == [free]
+    run("cover", *asked, "--with", free, "--swap", "-o", "swapped.csv")
+    assert len([row for row in rows("swapped.csv") if row not in rows()]) == 2
+
+
+def test_cover_makes_no_change_that_breaks_a_rule(run, published):
+    asked = *FILES, holder("2027-01-04"), "2027-01-04"
+    run("cover", *asked, "--with", "Eli", "-o", "new.csv", exits=1)
+    assert not Path("new.csv").exists()
+
+
+def test_export_writes_a_calendar_and_a_pagers_overrides(run, published):
+    run("export", *FILES, "--to", "ics", "--person", "Ada", "-o", "ada.ics")
+    assert Path("ada.ics").read_text().count("SUMMARY:On call: Ada") == 6
+    printed = run(
+        "export", *FILES, "--to", "pagerduty", "--role", "primary", "--from", "2027-06-08"
+    )
+    assert len(json.loads(printed.stdout)["overrides"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (["plan", "teem.yaml"], "Did you mean 'team.yaml'?"),
+        (["plan", "team.yaml", "-o", "schedule.pdf"], ".xlsx"),
+        (["check", *FILES, "-o", "schedule.csv"], "reads that file"),
+        (["repair", *FILES, "--from", "03/04/2027"], "could mean"),
+        (["cover", *FILES, "Adda", "2027-01-04"], "Did you mean 'Ada'?"),
+        (["cover", *FILES, "Eli", "2027-01-05"], "Eli"),
+        (["export", *FILES, "--to", "pagerduty", "-o", "pager.json"], "--role"),
+        (["export", *FILES, "--to", "ics", "-o", "calendar.csv"], ".ics"),
+    ],
+)
+def test_bad_usage_exits_2_and_writes_nothing(run, published, args, said):
+    assert said in run(*args, exits=2).stderr
+    assert sorted(map(str, Path().iterdir())) == sorted(FILES)
