@@ -40,7 +40,7 @@ rotations:
 # A rule is hard unless it has a weight. Time away and overlaps need no rule.
 rules:
   # - {rule: rest, at_least: 12h}
-  # - {rule: limit, at_most: 2, per: 4w}
+  # - {rule: limit, at_most: 4, per: 4w}
   # - {rule: mix, who: senior, at_least: 1, when: Chen}
   # - {rule: link, first: secondary, then: primary, weight: 2}
   # - {rule: pin, who: Dee, dates: $start, roles: primary}

@@ -25,16 +25,10 @@ class Lane:
 
     def duties(self, row: Row) -> list[Duty]:
         if span := row.span(self.zone):
-            slots = self._under(*span, row.shift)
+            start, end = span
             return [
-                Duty(
-                    slot,
-                    max(slot.start, span.start),
-                    min(slot.end, span.end),
-                    row.person,
-                    row.place,
-                )
-                for slot in slots
+                Duty(slot, max(slot.start, start), min(slot.end, end), row.person, row.place)
+                for slot in self._under(start, end, row.shift)
             ]
         return [Duty(s, s.start, s.end, row.person, row.place) for s in self._starting(row)]
 
@@ -48,9 +42,8 @@ class Lane:
 
     def _starting(self, row: Row) -> list[Slot]:
         first = row.day(self.zone)
-        dated = self.slots[
-            bisect_left(self.days, first) : bisect_right(self.days, row.end or first)
-        ]
+        last = row.end or first
+        dated = self.slots[bisect_left(self.days, first) : bisect_right(self.days, last)]
         slots = [slot for slot in dated if row.shift in (None, slot.shift)]
         if isinstance(row.start, datetime):
             return [slot for slot in slots if slot.start == in_utc(row.start, self.zone)] or slots
@@ -115,7 +108,8 @@ def _duties(
 
 def _check_order(row: Row, lane: Lane) -> None:
     span = row.span(lane.zone)
-    if span.end <= span.start if span else row.end and row.end < row.day(lane.zone):
+    backwards = span.end <= span.start if span else row.end and row.end < row.day(lane.zone)
+    if backwards:
         raise InputError(f"This row does not end after its start, {row.start}. Correct one.")
 
 

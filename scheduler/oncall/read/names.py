@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 from typing import Generic, TypeVar
 from unicodedata import normalize
 
 from scheduler.errors import Faults, InputError, Place, did_you_mean
 from scheduler.oncall.model import Person
+from scheduler.table import Table
 
 from .document import Node
 
@@ -25,6 +27,18 @@ def pick(text: str, known: Collection[str], kind: str) -> str:
             return name
     advice = did_you_mean(text, known) or f" Write one of {', '.join(sorted(set(known)))}."
     raise InputError(f"There is no {kind} called {text!r}.{advice}")
+
+
+def unknown_headings(table: Table, known: Iterable[str], faults: Faults) -> list[str]:
+    """Users' tables have columns of their own, but one that is nearly a known one is a slip."""
+    absent, unknown = [key for key in known if key not in table], []
+    for heading in table.other_headings():
+        if near := get_close_matches(heading.casefold(), absent, cutoff=0.8):
+            message = f"The column {heading!r} is unknown. Did you mean {near[0]!r}?"
+            faults.add(f"{message} Rename it.", Place(table.path, table.header_line))
+        else:
+            unknown.append(heading)
+    return unknown
 
 
 class Phrases(Generic[T]):
@@ -122,15 +136,15 @@ def spellings(person: Person) -> list[str]:
     return [text for text in known_as if text]
 
 
-def check_distinct(people: Iterable[Person], faults: Faults) -> None:
+def check_distinct(people: Collection[Person], faults: Faults) -> None:
     """No name, alias, address or tag may mean two things."""
     owners: dict[str, Person] = {}
-    tagged: Mapping[str, Person] = {folded(tag): one for one in people for tag in one.tags}
+    tags = {folded(tag) for person in people for tag in person.tags}
     for person in people:
         for text in spellings(person):
             other = owners.setdefault(folded(text), person)
             if other is not person:
                 message = f"{text!r} already means {other.name} ({other.place}). Change one."
                 faults.add(message, person.place)
-            elif folded(text) in tagged:
+            elif folded(text) in tags:
                 faults.add(f"{text!r} is both a person and a tag. Rename the tag.", person.place)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import date
-from difflib import get_close_matches
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -16,6 +15,7 @@ from scheduler.table import Table, read_table
 
 from .document import Node
 from .keys import PersonKeys, TeamKeys
+from .names import unknown_headings
 from .public_holidays import Holidays, days_off, weekend
 
 COLUMNS = {key: [key] for key in PersonKeys.model_fields} | {
@@ -59,7 +59,11 @@ def people_file(people: Node) -> str | None:
 def read_people(listed: Node | Path, team: TeamKeys, faults: Faults) -> list[Entry]:
     if isinstance(listed, Path):
         table = read_table(listed, COLUMNS, ["name"], sheet="People")
-        _check_headings(table, faults)
+        if unread := ", ".join(map(repr, unknown_headings(table, COLUMNS, faults))):
+            warn(
+                f"These columns are not keys of a person, and are not read: {unread}.",
+                Place(listed),
+            )
         nodes, place = _rows(table), Place(listed)
         day_first = day_comes_first(cell for column in table.cells.values() for cell in column)
     else:
@@ -73,16 +77,6 @@ def read_people(listed: Node | Path, team: TeamKeys, faults: Faults) -> list[Ent
 
 def _named(node: Node) -> Node:
     return Node({"name": node}, node.place) if isinstance(node.value, str) else node
-
-
-def _check_headings(table: Table, faults: Faults) -> None:
-    """A staff list has columns of its own, but one that is nearly a key is a misspelt key."""
-    place, absent = Place(table.path, table.header_line), [k for k in COLUMNS if k not in table]
-    for heading in table.other_headings():
-        if near := get_close_matches(heading.casefold(), absent, cutoff=0.8):
-            faults.add(f"The column {heading!r} is not a key. Did you mean {near[0]!r}?", place)
-        else:
-            warn(f"The column {heading!r} is not a key of a person, and is not read.", place)
 
 
 def _rows(table: Table) -> list[Node]:

@@ -1,7 +1,7 @@
 """A schedule's rows, from Evenly's own table or from one that a team keeps by hand."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import partial
@@ -14,7 +14,7 @@ from scheduler.oncall.model import Rotation, Span
 from scheduler.oncall.model.time import DAY, in_utc
 from scheduler.table import Table, read_table
 
-from .names import Names, folded
+from .names import Names, folded, unknown_headings
 from .values import parse_zone
 
 SHEET = "Schedule"
@@ -28,6 +28,9 @@ COLUMNS = {
     "timezone": ["timezone"],
 }
 NOBODY = re.compile(r"(?i)(tb[acd]|n/a|none|nobody|unassigned)\b.*|[\W_]*")
+
+Scope = dict[str, str]
+"""The rotation, shift and role that a row or a column names, if it does."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +63,10 @@ def read_rows(path: Path, rotations: Sequence[Rotation], names: Names) -> list[R
     labelled = _labelled_columns(rotations)
     columns = COLUMNS | {label: [label] for label in labelled}
     table = read_table(path, columns, ["start", ["person", *labelled]], sheet=SHEET)
-    holders = {label: scope for label, scope in labelled.items() if label in table}
-    if "person" in table and ("role" in table or not holders):
-        holders = {"person": {}}
-    scopes = _scopes(table, rotations)
+    holders, scopes = _holder_columns(table, labelled), _scopes(table, rotations)
     rows = []
     with Faults() as faults:
+        unknown_headings(table, labelled, faults)
         for at, (start, end) in enumerate(_times(table)):
             for column, scope in holders.items():
                 text, place = table[column][at], table.place(at, column)
@@ -86,20 +87,32 @@ def kinds(rotations: Sequence[Rotation]) -> dict[str, list[str]]:
     }
 
 
-def _labelled_columns(rotations: Sequence[Rotation]) -> dict[str, dict[str, str]]:
+def _labelled_columns(rotations: Sequence[Rotation]) -> dict[str, Scope]:
     """Headers that say whose slots a column holds: `primary`, `night`, `platform primary`."""
-    labelled: dict[str, dict[str, str]] = {}
+    labelled: dict[str, Scope] = {}
     for rotation in rotations:
         shifts = [shift.name for shift in rotation.shifts] if len(rotation.shifts) > 1 else []
         for names in product([None, rotation.name], [None, *shifts], [*rotation.roles, None]):
-            scope = {k: name for k, name in zip(kinds(()), names, strict=True) if name}
+            given = zip(("rotation", "shift", "role"), names, strict=True)
+            scope = {kind: name for kind, name in given if name}
             labelled.setdefault(" ".join(scope.values()), scope)
     return {label: scope for label, scope in labelled.items() if label and label not in COLUMNS}
 
 
-def _scopes(table: Table, rotations: Sequence[Rotation]) -> list[dict[str, str]]:
+def _holder_columns(table: Table, labelled: Mapping[str, Scope]) -> dict[str, Scope]:
+    if "person" in table and "role" in table:
+        return {"person": {}}
+    found = {label: scope for label, scope in labelled.items() if label in table}
+    # `Day` and `Week` are about the date, unless another shift has a column too.
+    sure = {label: scope for label, scope in found.items() if folded(label) not in COLUMNS["start"]}
+    if (sure or "person" in table) and not any("shift" in scope for scope in sure.values()):
+        found = sure
+    return ({"person": {}} if "person" in table else {}) | found
+
+
+def _scopes(table: Table, rotations: Sequence[Rotation]) -> list[Scope]:
     """Each row's rotation, shift and role: in the team file's spelling, if they are in it."""
-    scopes: list[dict[str, str]] = [{} for _ in range(len(table))]
+    scopes: list[Scope] = [{} for _ in range(len(table))]
     for kind, known in kinds(rotations).items():
         spelt = {folded(name): name for name in known}
         for scope, name in zip(scopes, table.parse(kind, partial(_spell, spelt)), strict=True):

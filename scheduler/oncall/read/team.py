@@ -125,9 +125,7 @@ class _Reader:
         self, team: Team, entries: Sequence[Entry], keys: TeamKeys, names: Names
     ) -> tuple[Person, ...]:
         period = Span(team.slots[0].start, max(slot.end for slot in team.slots))
-        first = (
-            min(team.start, *(duty.slot.day for duty in team.history.duties[:1]), team.end) - MARGIN
-        )
+        first = min((duty.slot.day for duty in team.history.duties), default=team.start) - MARGIN
         last = period.end.date() + MARGIN
         time_off = TimeOff(team.people, names, first, last)
         for name in keys.time_off:
@@ -137,7 +135,5 @@ class _Reader:
             for name in entry.keys.calendar:
                 with self.faults.at():
                     time_off.add_own(self._file(name), entry.person)
-        people = (
-            entry.resolve(time_off.spans[entry.person.name], first, last) for entry in entries
-        )
+        people = [one.resolve(time_off.spans[one.person.name], first, last) for one in entries]
         return tuple(sorted(people, key=attrgetter("name")))

@@ -103,6 +103,21 @@ def test_a_column_for_each_role(read):
     assert holders(read(text, rotations=TWO_ROLES)) == ["Ada", "Bo", "Bo", None]
 
 
+def test_a_person_column_beside_a_roles_is_the_first_role(read):
+    text = "date,On call,Secondary\n2027-01-04,Ada,Bo\n"
+    assert holders(read(text, weeks=1, rotations=TWO_ROLES)) == ["Ada", "Bo"]
+
+
+def test_a_column_of_weekdays_is_not_the_day_shifts(read):
+    schedule = read("day,date,person\nMon,2027-01-04,Ada\n", rotations=DAY_AND_NIGHT)
+    assert holders(schedule)[:3] == ["Ada", "Ada", None]
+
+
+def test_a_misspelt_role_is_not_passed_over(read, refusal):
+    text = "date,primary,secondry\n2027-01-04,Ada,Bo\n"
+    assert "Did you mean 'secondary'?" in refusal(read, text, rotations=TWO_ROLES)
+
+
 def test_a_column_for_each_rotations_role(read):
     text = "date,platform primary,platform secondary,db\n2027-01-04,Ada,Bo,Chen\n"
     schedule = read(text, weeks=1, rotations=[TWO_ROLES, {"name": "db"}])
