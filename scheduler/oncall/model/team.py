@@ -1,5 +1,6 @@
 """A team: its people, its rotations, and the period to plan."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from pathlib import Path
@@ -79,7 +80,8 @@ class Team:
     """The period's, in order of start, then of rotation and role as listed."""
     history: Schedule = field(default_factory=Schedule)
     """The slots from the history's first up to the period. Holders may have left the team."""
-    holidays: frozenset[date] = frozenset()
+    holidays: Mapping[date, str] = field(default_factory=dict, hash=False)
+    """The team's own, with their names."""
     ignore: frozenset[str] = frozenset()
     """People who appear in the team's files but are not in it."""
     files: tuple[Path, ...] = field(default=(), compare=False)

@@ -44,7 +44,7 @@ class Entry:
             away=merged([*time_off, *_weekly(self.keys.away, zone, first, last)]),
             avoid=_spans(self.keys.avoid, zone, first, last),
             prefer=_spans(self.keys.prefer, zone, first, last),
-            holidays=days_off(self.holidays, years),
+            holidays=frozenset(days_off(self.holidays, years)),
             weekend=weekend(self.holidays, years),
         )
 

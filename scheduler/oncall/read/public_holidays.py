@@ -1,7 +1,7 @@
 """Public holidays and weekends, by country and region."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
@@ -51,15 +51,16 @@ def parse_holidays(text: str) -> Holidays:
 
 
 @cache
-def days_off(listed: tuple[Holidays, ...], years: range) -> frozenset[date]:
-    found: set[date] = set()
+def days_off(listed: tuple[Holidays, ...], years: range) -> Mapping[date, str]:
+    """The holidays of these years, with their names."""
+    found: dict[date, str] = {}
     for one in listed:
         if isinstance(one, Region):
             found |= _lookup(one, years)[0]
         else:
             every_day = dates(date(years[0], 1, 1), date(years[-1], 12, 31))
-            found.update(day for day in every_day if day in one)
-    return frozenset(found)
+            found = {day: "Holiday" for day in every_day if day in one} | found
+    return found
 
 
 def weekend(listed: Iterable[Holidays], years: range) -> frozenset[int]:
@@ -69,13 +70,14 @@ def weekend(listed: Iterable[Holidays], years: range) -> frozenset[int]:
 
 
 @cache
-def _lookup(region: Region, years: range) -> tuple[frozenset[date], frozenset[int]]:
+def _lookup(region: Region, years: range) -> tuple[dict[date, str], frozenset[int]]:
     import holidays
 
-    calendar = holidays.country_holidays(region.country, subdiv=region.part, years=years)
+    # Without a language, names would follow the machine's locale.
+    calendar = holidays.country_holidays(region.country, region.part, years, language="en_US")
     if not calendar:
         warn(f"No public holidays of {region.country} are known for {years[0]}. List their dates.")
-    return frozenset(calendar), frozenset(calendar.weekend)
+    return dict(calendar), frozenset(calendar.weekend)
 
 
 def _regions(code: str) -> str:

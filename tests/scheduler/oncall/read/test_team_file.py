@@ -70,6 +70,12 @@ def test_a_persons_country_replaces_the_teams_holidays_and_weekend(payments):
     assert (ada.weekend, dee.weekend) == ({5, 6}, {4, 5})
 
 
+def test_the_teams_holidays_have_english_names_in_any_locale(team, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "de")
+    holidays = team(holidays=["DE-HH", "2027-12-24"]).holidays
+    assert (holidays[date(2027, 3, 26)], holidays[date(2027, 12, 24)]) == ("Good Friday", "Holiday")
+
+
 def test_rules_have_names_tags_and_aliases_resolved(payments):
     everyone = frozenset({"Ada", "Bo", "Chen", "Dee", "Eli"})
     day = date(2027, 3, 22)
