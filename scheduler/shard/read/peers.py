@@ -30,6 +30,8 @@ def is_seconds_by_test(document: Any) -> bool:
     """pytest-split and Knapsack write an object; early pytest-split wrote a list of pairs."""
     if isinstance(document, list):
         return all(isinstance(pair, list) and len(pair) == 2 for pair in document)
+    if not isinstance(document, dict):
+        return False
     numbers = sum(type(value) in (int, float) for value in document.values())
     return 2 * numbers >= len(document) and not any(
         isinstance(value, dict | list) for value in document.values()

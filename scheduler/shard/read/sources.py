@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+import reports
 from scheduler.durations import SECONDS_IN
 from scheduler.errors import Fault, Faults, InputError, Place, warn
 from scheduler.files import decode, read_bytes
@@ -42,6 +43,10 @@ def read_timings(
             if not timed:
                 message = "Its tests have no times. Give a report or a table that has them."
                 faults.add(message, Place(str(source)))
+    untimed = ran[(ran["status"] == Status.PASSED.value) & ran["seconds"].isna()]
+    for source, tests in untimed.groupby("source")["test"]:
+        count = reports.counted(len(tests), "test")
+        warn(f"It gives no time for {count}, such as {tests.min()!r}.", Place(str(source)))
     return Timings(rows)
 
 
@@ -113,7 +118,7 @@ def _read(
             return []
         if text.startswith("<"):
             return read_junit(text)
-        if JSON_START.match(text):
+        if JSON_START.match(text) or path.suffix.lower() == ".json":
             return read_json(text)
         if peers.is_runtime_log(text):
             return peers.runtime_log(text)

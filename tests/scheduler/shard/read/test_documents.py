@@ -86,6 +86,8 @@ def test_a_repeat_in_a_splitters_file_is_another_observation(read):
     [
         ('{"a.py::b": 1', "cut short"),
         ("[" * 100_000, "cut short"),
+        ("// timings\n{}", "damaged"),
+        ("7", "holds no timings"),
         ({"a.py::b": -1}, "'a.py::b' is -1"),
         ('{"a.py::b": NaN}', "is nan"),
         ({"name": "shop", "scripts": {}}, "holds no timings"),

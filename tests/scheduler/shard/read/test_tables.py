@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from scheduler import shard
-from scheduler.errors import InputError
+from scheduler.errors import InputError, InputWarning
 
 
 @pytest.mark.parametrize(
@@ -56,6 +56,11 @@ def test_pytest_csv_has_a_row_for_each_attempt_and_the_defining_file(read):
 def test_namesakes_in_different_places_stay_apart(read, scope):
     rows = read(f"{scope},name,time\nx,opens,1\ny,opens,2\ny,closes,3")
     assert rows["seconds"].to_dict() == {"x::opens": 1, "y::opens": 2, "closes": 3}
+
+
+def test_a_blank_time_gets_a_warning_unless_the_test_was_skipped(read):
+    with pytest.warns(InputWarning, match="no time for 1 test, such as 'b'"):
+        read("test,seconds,status\na,,skipped\nb,,\nc,1,")
 
 
 def test_a_test_called_total_is_a_test(read):
