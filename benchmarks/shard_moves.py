@@ -18,8 +18,8 @@ from simanneal import Annealer
 from anneal import solve
 from benchmarks.measure import Figure
 from scheduler.shard.encode import encode
-from scheduler.shard.instance import Instance
 from scheduler.shard.model import Model
+from scheduler.shard.optimise.instance import Instance
 from scheduler.shard.search.makespan import Makespan
 from scheduler.shard.suite import Suite
 

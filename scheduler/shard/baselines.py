@@ -10,7 +10,7 @@ from scheduler.shard.judge import objective
 
 def lpt(workload: Workload, machines: int) -> Ints:
     """Longest processing time first, by file or by test: whichever is better under the model."""
-    splits = [longest_first(workload.whole(), machines), longest_first(workload, machines)]
+    splits = [longest_first(each, machines) for each in dict.fromkeys([workload.whole, workload])]
     return min(splits, key=lambda split: objective(workload, split, machines))
 
 
@@ -35,7 +35,7 @@ def equal_count(workload: Workload, machines: int) -> Ints:
 def pour(workload: Workload, machines: int, level: int) -> Ints:
     """Longest file first, but the part of a file that would rise above `level` runs over."""
     lengths = workload.lengths(workload.durations)
-    whole = workload.whole()
+    whole = workload.whole
     groups = whole.jobs[firsts(workload.jobs)]
     setups = whole.lengths(workload.durations) - totals(groups, lengths)
     order = np.argsort(groups, kind="stable")

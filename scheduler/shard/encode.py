@@ -49,9 +49,13 @@ class Workload:
         """Each job's work, with the set-up of the files that it has to itself."""
         return totals(self.jobs, durations + self._own_setups)
 
-    def whole(self, but: ArrayLike = ()) -> "Workload":
-        """The same work with every file kept on one machine, but those given."""
-        keys = np.where(np.isin(self.files, but), self.ties + len(self.setups), self.files)
+    @cached_property
+    def whole(self) -> "Workload":
+        """The same work, with no file split."""
+        return self.keeping_whole(np.flatnonzero(self.divisible)) if self.divisible.any() else self
+
+    def keeping_whole(self, files: Ints) -> "Workload":
+        keys = np.where(np.isin(self.files, files), self.files, self.ties + len(self.setups))
         return replace(self, ties=_join(self.ties, keys))
 
     @cached_property
@@ -93,7 +97,7 @@ def encode(
     units = _numbered([test.unit for test in tests])
     workers = model.workers or suite.workers or 1
     workload = Workload(tests, durations, files, units, ties, file_setups, workers, scenarios, rank)
-    return workload.whole() if model.split == "never" else workload
+    return workload.whole if model.split == "never" else workload
 
 
 def quantile_rank(quantile: float, count: int) -> int:
@@ -108,7 +112,9 @@ def totals(groups: Ints, values: ArrayLike) -> Ints:
 
 def firsts(groups: Ints) -> Ints:
     """Where each group first appears."""
-    return np.unique(groups, return_index=True)[1]
+    places = np.full(groups.max(initial=-1) + 1, len(groups))
+    np.minimum.at(places, groups, np.arange(len(groups)))
+    return places
 
 
 def _numbered(names: Sequence[str]) -> Ints:

@@ -1,6 +1,5 @@
 """What a machine does with its share, and what a plan must respect."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -9,6 +8,7 @@ from scheduler.errors import Faults, did_you_mean
 from scheduler.shard.suite import RUNNERS
 
 Split = Literal["auto", "never"]
+DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,12 @@ class Model:
                 faults.add(f"The runner {self.runner!r} is not one of {', '.join(RUNNERS)}.{hint}")
             if self.workers is not None and self.workers < 1:
                 faults.add(f"A machine needs at least 1 worker, not {self.workers}.")
-            if self.setup is not None and not 0 <= self.setup < math.inf:
-                faults.add(f"Set-up takes 0 seconds or more, not {self.setup}.")
+            if self.setup is not None and not 0 <= self.setup <= DAY:
+                faults.add(f"Set-up takes from 0 seconds to a day, not {self.setup:g} seconds.")
             if self.split not in get_args(Split):
                 faults.add(f"Split is 'auto' or 'never', not {self.split!r}.")
+            if "" in self.together:
+                faults.add("An empty --together pattern would put every test on one machine.")
             if self.risk is not None and not 0 < self.risk < 1:
                 faults.add(f"Risk is a quantile between 0 and 1, such as 0.9, not {self.risk}.")
             if not 0 <= self.seed < 2**63:

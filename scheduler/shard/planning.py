@@ -10,16 +10,15 @@ import numpy as np
 
 from scheduler import limits
 from scheduler.errors import InputError, warn
-from scheduler.shard.baselines import equal_count, lpt
+from scheduler.shard.baselines import equal_count
 from scheduler.shard.bounds import lower_bound
 from scheduler.shard.encode import Ints, Workload, encode
 from scheduler.shard.estimates import Estimates, estimate
 from scheduler.shard.judge import judge
 from scheduler.shard.model import Model
-from scheduler.shard.optimise import optimise
+from scheduler.shard.optimise import Progress, optimise
 from scheduler.shard.read.sources import Paths, read_timings
 from scheduler.shard.results import Plan, Search
-from scheduler.shard.rounds import Progress
 from scheduler.shard.suite import Suite
 from scheduler.shard.timings import Timings
 
@@ -54,7 +53,7 @@ def plan(
     outcome = partial(judge, workload, machines=machines, order=_order(suite), futures=futures)
     return Plan(
         **vars(outcome(found.assignment)),
-        lpt=outcome(lpt(workload, machines)),
+        lpt=outcome(found.lpt),
         equal_count=outcome(equal_count(workload, machines)),
         bound=lower_bound(workload, machines),
         search=search,

@@ -9,14 +9,12 @@ from typing import Any
 
 from scheduler import limits
 from scheduler.errors import Faults
-from scheduler.shard.baselines import lpt
 from scheduler.shard.bounds import lower_bound, obstacles
 from scheduler.shard.judge import machine_times, objective
 from scheduler.shard.model import Model
-from scheduler.shard.optimise import optimise
+from scheduler.shard.optimise import Progress, optimise
 from scheduler.shard.planning import Source, Tests, prepare
 from scheduler.shard.results import Size, Sizing
-from scheduler.shard.rounds import Progress
 
 USUAL_COUNTS = (*range(1, 17), 20, 24, 32, 48, 64)
 LONGEST_SHOWN = 5
@@ -51,12 +49,12 @@ def size(
 
     @cache
     def sized(machines: int, quick: bool = True) -> Size:
-        split = optimise(workload, machines, model.seed, quick).assignment
-        seconds = wait(objective(workload, split, machines))
+        found = optimise(workload, machines, model.seed, quick)
+        seconds = wait(objective(workload, found.assignment, machines))
         if quick and target is not None and bound(machines) <= target < seconds:
             return sized(machines, quick=False)
-        baseline = wait(objective(workload, lpt(workload, machines), machines))
-        billed = sum(map(wait, machine_times(workload, split, machines).tolist()))
+        baseline = wait(objective(workload, found.lpt, machines))
+        billed = sum(map(wait, machine_times(workload, found.assignment, machines).tolist()))
         cost = None if price is None else price * billed / 60
         return Size(machines, seconds, baseline, bound(machines), round(billed, 3), cost)
 

@@ -13,6 +13,11 @@ from scheduler.shard.search.placement import Placement
 from scheduler.shard.search.resplit import Resplit
 from scheduler.shard.search.shards import Shards
 
+# What a whole search may take when compiled. A vast suite gets longer, and a tiny one needs less.
+NANOSECONDS = 600_000_000
+NANOSECONDS_A_JOB = 5_000
+STEPS_A_CUBED_JOB = 150
+
 
 class Instance:
     def __init__(self, workload: Workload, machines: int) -> None:
@@ -34,15 +39,24 @@ class Instance:
         resplit = Resplit(placement, clock, self._lengths.data) if resplits else None
         return Shards(placement, parts, clock, neighbours, resplit)
 
-    def step_cost(self, resplits: bool) -> int:
-        """Roughly in nanoseconds, so that budgets can count steps and still follow the clock."""
+    def steps(self, share: float, resplits: bool) -> int:
+        """A share of the budget, which counts steps so that every computer finds the same plan."""
+        jobs = len(self._first_tests)
+        nanoseconds = max(NANOSECONDS, NANOSECONDS_A_JOB * jobs)
+        steps = min(nanoseconds // self._nanoseconds_a_step(resplits), STEPS_A_CUBED_JOB * jobs**3)
+        return int(share * steps) + 1
+
+    def _nanoseconds_a_step(self, resplits: bool) -> int:
+        """A rough fit to the compiled code's times."""
         workload = self.workload
-        sizes = np.bincount(workload.files)
-        part = int(sizes @ (sizes * workload.divisible)) // len(workload.tests)
-        queues = 2 * len(workload.tests) // self.machines + 1
-        scenario = 12 + part // 2 if workload.workers == 1 else queues * (6 + workload.workers)
+        tests, sizes = len(workload.tests), np.bincount(workload.files)
+        siblings = int(sizes @ (sizes * workload.divisible)) // tests
         drawing = 200 if resplits else 50 if self.is_plain else 120 + self.machines // 4
-        return drawing + 3 * part + len(workload.scenarios) * scenario
+        if workload.workers == 1:
+            pricing = 12 + siblings // 2
+        else:
+            pricing = (2 * tests // self.machines + 1) * (6 + workload.workers)
+        return drawing + 3 * siblings + len(workload.scenarios) * pricing
 
     def _clock(self, split: Ints, placement: Placement) -> Clock:
         workload = self.workload
@@ -64,9 +78,8 @@ class Instance:
     def _jobs_by_file(self) -> list[list[int]]:
         """For the files that span several jobs."""
         workload = self.workload
-        jobs: dict[int, set[int]] = {
-            file: set() for file in workload.divisible.nonzero()[0].tolist()
-        }
+        divisible = np.flatnonzero(workload.divisible).tolist()
+        jobs: dict[int, set[int]] = {file: set() for file in divisible}
         for file, job in zip(workload.files.tolist(), workload.jobs.tolist(), strict=True):
             if file in jobs:
                 jobs[file].add(job)

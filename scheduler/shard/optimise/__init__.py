@@ -1,0 +1,75 @@
+"""The search for the best split: first with whole files, then, if need be, with split ones."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from anneal import Sample
+from scheduler.shard.baselines import longest_first, lpt, pour
+from scheduler.shard.encode import Ints, Workload, totals
+from scheduler.shard.judge import objective
+from scheduler.shard.optimise.rounds import EARLY, LATE, Log, Progress, Rounds
+
+__all__ = ["Found", "Progress", "optimise"]
+
+# Set-up and idle workers make the bound too low a level to pour to, by an unknown amount.
+LEVELS = (1.0, 1.03, 1.1)
+# The search keeps a count for each machine and each file that it may split.
+MOST_COUNTS = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    assignment: Ints
+    """A machine, from 0, for each test."""
+    lpt: Ints
+    steps: int
+    trace: tuple[Sample, ...]
+    """The best objective so far, in seconds."""
+
+
+def optimise(
+    workload: Workload,
+    machines: int,
+    seed: int = 0,
+    quick: bool = False,
+    progress: Progress | None = None,
+) -> Found:
+    """Never worse than LPT. A `quick` search is the start of the full one, so is never better."""
+    baseline = lpt(workload, machines)
+    if not workload.tests:
+        return Found(baseline, baseline, 0, ())
+    score = partial(objective, workload, machines=machines)
+    log = Log(score(baseline), progress)
+    rounds = partial(Rounds, machines=machines, seed=seed, log=log)
+    free = rounds(_with_few_divisible(workload, machines))
+
+    def candidates() -> Iterator[Ints]:
+        """Of equally good ones the first is taken, so those with the fewest parts come first."""
+        starts = [baseline]
+        if free.workload.divisible.any():
+            starts = [pour(free.workload, machines, int(free.bound * level)) for level in LEVELS]
+            whole = rounds(workload.whole)
+            if whole.bound <= log.baseline:
+                split = whole.improve(longest_first(whole.workload, machines), EARLY)
+                yield split
+                if free.is_near_enough(score(split)):
+                    return
+                starts.insert(0, split)
+        split = free.improve(min(starts, key=score), EARLY)
+        if not quick:
+            yield free.rejoin(free.improve(min(split, baseline, key=score), LATE))
+        yield split
+
+    best = min(*candidates(), baseline, key=score)
+    return Found(best, baseline, log.steps, tuple(log.trace))
+
+
+def _with_few_divisible(workload: Workload, machines: int) -> Workload:
+    """Splitting pays for long files, so those are the ones that stay divisible in a vast suite."""
+    if workload.divisible.sum() * machines <= MOST_COUNTS:
+        return workload
+    work = totals(workload.files, workload.durations) * workload.divisible
+    return workload.keeping_whole(np.argsort(-work, kind="stable")[MOST_COUNTS // machines :])

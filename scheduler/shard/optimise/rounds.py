@@ -1,0 +1,114 @@
+"""Annealing in rounds, each from the best split so far."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from anneal import Result, Sample, solve
+from scheduler.shard.bounds import grain, lower_bound
+from scheduler.shard.encode import Ints, Workload
+from scheduler.shard.judge import objective
+from scheduler.shard.optimise.instance import Instance
+from scheduler.shard.search.makespan import Makespan
+from scheduler.shard.search.rejoin import Rejoin
+
+Progress = Callable[[float], None]
+
+
+class Round(NamedTuple):
+    share: float
+    """Of the budget."""
+    heat: float
+    """The first temperature, as a share of the gap to the bound."""
+
+
+# Easy instances end in a short round. No one heat suits all the hard ones, so they take turns.
+FIRST = Round(0.01, 0.03)
+EARLY = (FIRST, Round(0.02, 0.3), Round(0.03, 0.03), Round(0.04, 0.1))
+LATE = (
+    Round(0.05, 1.0),
+    Round(0.08, 0.02),
+    Round(0.15, 0.3),
+    Round(0.22, 0.1),
+    Round(0.25, 0.5),
+    Round(0.15, 0.02),
+)
+REJOIN_SHARE = 0.02
+
+
+class Log:
+    """The course of all the rounds, as one search that sets out from the baseline."""
+
+    def __init__(self, baseline: int, progress: Progress | None) -> None:
+        self.baseline = baseline
+        self.steps = 0
+        self.trace: list[Sample] = []
+        self._best = baseline / 1000
+        self._spent = 0.0
+        self._progress = progress
+
+    def add(self, result: Result[list[int]], share: float) -> None:
+        for sample in result.trace:
+            self._best = min(self._best, sample.best / 1000)
+            step, temperature = self.steps + sample.step, sample.temperature / 1000
+            self.trace.append(Sample(step, temperature, self._best, self._best))
+        self.steps += result.nfev
+        self._spent += share
+        if self._progress:
+            self._progress(min(self._spent, 1.0))
+
+
+class Rounds:
+    def __init__(self, workload: Workload, machines: int, seed: int, log: Log) -> None:
+        self.workload = workload
+        self.bound = round(lower_bound(workload, machines).seconds * 1000)
+        self._instance = Instance(workload, machines)
+        self._grain = grain(workload)
+        self._seeds = np.random.default_rng(seed)
+        self._log = log
+
+    def improve(self, split: Ints, rounds: Iterable[Round]) -> Ints:
+        best = objective(self.workload, split, self._instance.machines)
+        for this in rounds:
+            # The first round is cheap, and often closes a small gap and so proves the plan optimal.
+            if best <= self.bound or (this is not FIRST and self.is_near_enough(best)):
+                break
+            result = self._anneal(split, best - self.bound, this)
+            self._log.add(result, this.share)
+            split, best = self._by_test(result), int(result.fun)
+        return split
+
+    def rejoin(self, split: Ints) -> Ints:
+        if not self.workload.divisible.any():
+            return split
+        problem = Rejoin(self._instance.shards(split, resplits=False), self.workload.rank)
+        steps = self._instance.steps(REJOIN_SHARE, resplits=False)
+        result = solve(problem, steps=steps, T0=0, seed=self._next_seed())
+        self._log.add(result, REJOIN_SHARE)
+        return self._by_test(result)
+
+    def is_near_enough(self, best: int) -> bool:
+        """Nobody would notice a gain that is under both a second and a hundredth of a percent."""
+        gap = best - self.bound
+        return gap < 1000 and gap * 10_000 <= self.bound and best <= self._log.baseline
+
+    def _anneal(self, split: Ints, gap: int, this: Round) -> Result[list[int]]:
+        resplits = self._instance.is_plain and this is not FIRST
+        shards = self._instance.shards(split, resplits)
+        # Far below one grain nothing moves uphill, however small the gap.
+        T0 = max(this.heat * gap, self._grain / 2) * len(self.workload.scenarios)
+        return solve(
+            Makespan(shards, self.workload.rank, self.bound, self._grain),
+            steps=self._instance.steps(this.share, resplits),
+            T0=T0,
+            T_end=max(T0 / 30, self._grain / 7),
+            seed=self._next_seed(),
+            trace=True,
+        )
+
+    def _by_test(self, result: Result[list[int]]) -> Ints:
+        return np.array(result.x, dtype=np.int64)[self.workload.jobs]
+
+    def _next_seed(self) -> int:
+        return int(self._seeds.bit_generator.random_raw()) >> 1

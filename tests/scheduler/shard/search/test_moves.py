@@ -1,0 +1,70 @@
+"""Walks at random, and holds what is kept up step by step to a count from nothing."""
+
+from math import inf
+
+import numpy as np
+import pytest
+from hypothesis import given
+from librt.random import Random
+
+from scheduler.shard.baselines import equal_count
+from scheduler.shard.bounds import grain
+from scheduler.shard.optimise.instance import Instance
+from scheduler.shard.search.makespan import PART, WASTE, Makespan
+from scheduler.shard.search.rejoin import Rejoin
+from tests.scheduler.shard.reference import cases
+
+CASES = cases(most_tests=16, most_machines=4)
+
+
+def start(case):
+    workload = case.workload()
+    instance = Instance(workload, case.machines)
+    return workload, instance.shards(equal_count(workload, case.machines), instance.is_plain)
+
+
+def recount(case, workload, shards):
+    """The objective, every machine's time in every scenario, and the number of splits."""
+    split = np.array(list(shards.placement.machine))[workload.jobs]
+    assert case.allows(split)
+    times = np.array([case.times(split, ms) for ms in case.rows()])
+    parts = {(test.file, machine) for test, machine in zip(case.tests, split, strict=True)}
+    return case.objective(split), times, len(parts) - len({file for file, _ in parts})
+
+
+@given(CASES)
+def test_the_makespan_and_each_change_match_a_recount(case):
+    workload, shards = start(case)
+    problem, rng = Makespan(shards, workload.rank, 0, grain(workload)), Random(0)
+    best, times, splits = recount(case, workload, shards)
+    for step in range(120):
+        change = problem.propose(rng, 2.0)
+        if change == inf or step % 3 == 0:
+            problem.reject()
+            continue
+        problem.accept()
+        objective, new_times, new_splits = recount(case, workload, shards)
+        aim = (best - grain(workload)) // 2
+        overrun = np.sum(np.maximum(new_times, aim) - np.maximum(times, aim))
+        waste = np.sum(new_times - times)
+        assert change == pytest.approx(overrun + WASTE * waste + PART * 2 * (new_splits - splits))
+        best, times, splits = min(best, objective), new_times, new_splits
+        assert list(shards.clock.times) == times.ravel().tolist()
+        assert problem.loss() == best
+
+
+@given(CASES)
+def test_rejoining_counts_splits_and_never_delays_the_plan(case):
+    workload, shards = start(case)
+    problem, rng = Rejoin(shards, workload.rank), Random(0)
+    deadline, _, splits = recount(case, workload, shards)
+    for _ in range(120):
+        change = problem.propose(rng, 0.0)
+        if change == inf:
+            problem.reject()
+            continue
+        problem.accept()
+        objective, _, new_splits = recount(case, workload, shards)
+        assert problem.loss() == new_splits == splits + change
+        assert objective <= deadline
+        splits = new_splits
