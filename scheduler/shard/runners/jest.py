@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from scheduler.shard.runners.answers import ask
 from scheduler.shard.runners.command import Command
-from scheduler.shard.runners.process import ask
 from scheduler.shard.runners.runner import HOOKS, confirm, require_tests, whole_files
 from scheduler.shard.suite import Suite
 

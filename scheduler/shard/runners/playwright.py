@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from scheduler.errors import InputError
+from scheduler.shard.runners.answers import ask
 from scheduler.shard.runners.command import Command
 from scheduler.shard.runners.playwright_listing import Entry, Json, entries, set_up_projects
-from scheduler.shard.runners.process import ask
 from scheduler.shard.runners.runner import confirm, require_tests
 from scheduler.shard.suite import TITLE_SEPARATOR, Suite, Test, playwright_id
 

@@ -8,8 +8,8 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 
+from scheduler.shard.runners.answers import ask
 from scheduler.shard.runners.command import Command
-from scheduler.shard.runners.process import ask
 from scheduler.shard.runners.runner import HOOKS, others
 from scheduler.shard.suite import Suite, Test, file_of
 

@@ -4,8 +4,8 @@ import os
 import shlex
 from collections.abc import Sequence
 
+from scheduler.shard.runners.answers import ask
 from scheduler.shard.runners.command import Command, take_option
-from scheduler.shard.runners.process import ask
 from scheduler.shard.runners.runner import HOOKS, confirm, others, require_tests, whole_files
 from scheduler.shard.suite import Suite
 

@@ -2,15 +2,21 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from scheduler.errors import InputError
+from scheduler.shard.runners.answers import ask
 from scheduler.shard.runners.command import Command
-from scheduler.shard.runners.process import ask
 from scheduler.shard.runners.runner import HOOKS, confirm, others, require_tests, whole_files
 from scheduler.shard.suite import Suite
+
+# What to escape. Vitest takes its root off the front of a glob only if that is escaped its way.
+IN_FOLDERS = re.compile(r"[()\[\]{}*?|\\]|[!+@](?=\()")
+IN_NAMES = re.compile(r"[()\[\]{}*?|\\!+@]")
+NAMES_IN_A_GLOB = 100  # Vitest's matcher refuses a glob of over 65,536 characters.
 
 
 class Vitest:
@@ -29,7 +35,7 @@ class Vitest:
         return self.suite
 
     def select(self, share: Sequence[str]) -> list[Command]:
-        excludes = [f"--exclude={_glob(file)}" for file in others(self.suite, share)]
+        excludes = [f"--exclude={glob}" for glob in _globs(others(self.suite, share))]
         preload = f"--require {json.dumps(str(HOOKS / 'vitest.cjs'), ensure_ascii=False)}"
         command = self.command.extending("NODE_OPTIONS", preload, " ").handing(excludes)
         confirm(self._list(command).listed, share)
@@ -47,6 +53,15 @@ def _subcommand(name: str, command: Command) -> Command:
     return replace(command, arguments=(name, *command.arguments))
 
 
-def _glob(file: str) -> str:
-    """Matches this file alone. It is absolute, since each project has a root of its own."""
-    return re.sub(r"[()\[\]{}*?|\\]|[!+@](?=\()", r"\\\g<0>", Path(file).resolve().as_posix())
+def _globs(files: Iterable[str]) -> Iterator[str]:
+    """Match these files alone. They are absolute, since each project has a root of its own.
+
+    Vitest tries every glob on every file, so the files of a folder share one.
+    """
+    folders = defaultdict(list)
+    for path in (Path(file).resolve() for file in files):
+        folder = IN_FOLDERS.sub(r"\\\g<0>", path.parent.as_posix())
+        folders[folder].append(IN_NAMES.sub(r"\\\g<0>", path.name))
+    for folder, names in folders.items():
+        for start in range(0, len(names), NAMES_IN_A_GLOB):
+            yield f"{folder}/@({'|'.join(names[start : start + NAMES_IN_A_GLOB])})"

@@ -48,3 +48,14 @@ def test_a_runner_that_is_not_installed(evenly):
 
     assert result.exit_code == 2
     assert "Cannot start 'nowhere/pytest'" in result.stderr
+
+
+def test_a_signal_reaches_a_runner_behind_a_shell_that_would_keep_it(project):
+    project.write("test_it.py", WAITING.format(number=int(signal.SIGTERM)))
+    like_npx = ["sh", "-c", '"$@"; exit', "sh"]
+    line = [EVENLY, "shard", "run", "--shard=1/1", "--", *like_npx, *project.command, "-s"]
+    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True, start_new_session=True) as job:
+        assert "waiting\n" in job.stdout
+        job.terminate()
+        job.communicate(timeout=30)  # The pipe closes only when the runner has gone too.
+        assert job.returncode == 128 + signal.SIGTERM

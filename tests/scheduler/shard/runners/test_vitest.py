@@ -1,6 +1,7 @@
 import json
 
 from scheduler import shard
+from scheduler.shard.runners import open_runner
 
 RUNNER = "vitest"
 
@@ -36,3 +37,15 @@ def test_a_script_that_drops_the_selection_is_not_started(project, evenly):
 
     assert (result.exit_code, project.ran()) == (2, [])
     assert "would add 1 test" in result.stderr
+
+
+def test_odd_characters_in_a_name_exclude_that_file_alone(project):
+    stems = ["a", "ab", "aa", "a+", "a|b", "a*", "a?", "!a", "a$", "^a", "(a)", "@(a)", "a,b", ".a"]
+    for stem in [*stems, *(f"{stem}/x" for stem in stems)]:
+        project.add(stem, "it")
+
+    with open_runner(project.command) as runner:
+        listed = runner.list_tests().listed
+        plain = [project.file(stem) for stem in ("a", "ab", "aa", "a/x", "ab/x", "aa/x")]
+        assert len(listed) == 2 * len(stems)
+        assert runner.select(plain)  # It raises unless Vitest lists exactly these.
