@@ -37,16 +37,7 @@ def read_timings(
     if unit is not None and unit not in SECONDS_IN:
         raise InputError(f"{unit!r} is not a unit of time. Use ms, s, min or h.")
     rows = _read_all(paths, columns or {}, SECONDS_IN[unit] if unit else None)
-    ran = rows[rows["status"] != Status.SKIPPED.value]
-    with Faults() as faults:
-        for source, timed in ran.groupby("source")["seconds"].count().items():
-            if not timed:
-                message = "Its tests have no times. Give a report or a table that has them."
-                faults.add(message, Place(str(source)))
-    untimed = ran[(ran["status"] == Status.PASSED.value) & ran["seconds"].isna()]
-    for source, tests in untimed.groupby("source")["test"]:
-        count = reports.counted(len(tests), "test")
-        warn(f"It gives no time for {count}, such as {tests.min()!r}.", Place(str(source)))
+    _check_times(rows)
     return Timings(rows)
 
 
@@ -59,6 +50,22 @@ def tests_run(paths: Paths, tests: Sequence[str]) -> dict[Path, set[str]]:
         Path(str(source)): {test for name in names for test in found.get(name, ())}
         for source, names in ran.groupby("source")["test"]
     }
+
+
+def _check_times(rows: pd.DataFrame) -> None:
+    untimed = rows[rows["seconds"].isna() & (rows["status"] != Status.SKIPPED.value)]
+    if untimed.empty:
+        return
+    timed = rows["source"][rows["seconds"].notna() & (rows["status"] != Status.SKIPPED.value)]
+    with Faults() as faults:
+        for source in sorted(set(untimed["source"]) - set(timed.unique())):
+            message = "Its tests have no times. Give a report or a table that has them."
+            faults.add(message, Place(source))
+    for source, tests in untimed[untimed["status"] == Status.PASSED.value].groupby("source")[
+        "test"
+    ]:
+        count = reports.counted(len(tests), "test")
+        warn(f"It gives no time for {count}, such as {tests.min()!r}.", Place(str(source)))
 
 
 def _read_all(paths: Paths, columns: Mapping[str, str], unit: float | None) -> pd.DataFrame:
@@ -86,7 +93,7 @@ def _files(paths: Paths) -> Collection[tuple[Path, bool]]:
     """Each file once, and whether it was named or only found in a folder."""
     files: dict[str, tuple[Path, bool]] = {}
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
-        if not os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises on a name too long)
+        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name too long)
             files[os.path.realpath(path)] = (path, True)
             continue
         inside = sorted(_walk(path))

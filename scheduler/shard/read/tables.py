@@ -92,8 +92,10 @@ def _in_utc(moment: date | datetime) -> pd.Timestamp:
 def _tests_only(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
     """Without the notes and the totals that people put under a table."""
     seconds = rows["seconds"]
-    above = seconds.fillna(0).cumsum().shift()
-    adds_up = seconds.isna() | ((seconds - above).abs() <= 0.01 * above)
+    adds_up = seconds.isna()
+    # Sorting may have moved a total, and `record` may have added rows beneath it.
+    for rest in (seconds.sum() - seconds, seconds.fillna(0).cumsum().shift()):
+        adds_up |= (seconds - rest).abs() < 0.01 * rest
     totals = rows.index[adds_up][rows["test"][adds_up].str.lower().isin(_TOTALS)]
     rows = rows.drop(totals) if len(totals) else rows
     with Faults() as faults:

@@ -15,6 +15,7 @@ from scheduler.errors import InputError, InputWarning
         "file,elapsed\na,92\nb,0.95",
         "id,name,time\n1,a,92\n2,b,0.95",
         "Last week's times\n\ntest,seconds\na,92\n\nb,0.95\nTotal,92.95",
+        "test,seconds\nTotal,92.95\na,92\nb,0.95",
         "Order#,Test Name,Status,Duration(ms)\n1,a,OK,92000\n2,b,Failure,950",
         "Status,Name,Duration in ms,Description\npassed,a,92000,\nbroken,b,950,",
         "NAME,START TIME,DURATION IN MS,SUITE\na,Sat Jan 02 10:00:00 CET 2027,92000,x\nb,,950,x",
