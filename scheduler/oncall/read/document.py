@@ -1,5 +1,6 @@
 """A team file as a tree of text in which every value knows its place."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
@@ -14,6 +15,7 @@ from scheduler.errors import InputError, Place
 from scheduler.files import read_text
 
 NULLS = {"", "~", "null"}
+UNWRITABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,10 @@ class Node:
 
     value: "str | list[Node] | dict[str, Node] | None"
     place: Place
+
+    def __post_init__(self) -> None:
+        if isinstance(self.value, str) and UNWRITABLE.search(self.value):
+            raise InputError(f"{self.value!r} has an escape that is no character.", self.place)
 
     @classmethod
     def of(cls, value: object, name: str, depth: int = 0) -> "Node":

@@ -1,6 +1,5 @@
 """Checks one mapping of the team file against its pydantic model, and words the faults."""
 
-import re
 from collections.abc import Callable
 from functools import reduce
 from operator import getitem
@@ -31,8 +30,6 @@ def parsed(parse: Callable[..., object], *, dated: bool = False) -> PlainValidat
     def validate(value: object, info: ValidationInfo) -> object:
         if not isinstance(value, str) or not value.strip():
             raise InputError(f"{info.field_name!r} takes plain text here. Check its brackets.")
-        if re.search(r"[\0\ud800-\udfff]", value):
-            raise InputError(f"{value!r} has an escape that is no character. Remove it.")
         return parse(value.strip(), info.context) if dated else parse(value.strip())
 
     return PlainValidator(validate)
