@@ -3,10 +3,13 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
-MOST_STEPS = 5
-CLOCK_STEPS = (10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
+from reports.wording import format_duration
+
+MOST_STEPS = 6
+CLOCK_STEPS = (10, 15, 30, 60, 120, 180, 300, 600, 900, 1800, 3600)
 
 
 @dataclass(frozen=True)
@@ -20,8 +23,9 @@ class Axis:
 
     @classmethod
     def over(cls, data: pd.DataFrame, from_zero: bool = True) -> "Axis":
-        values = magnitudes(data).stack().dropna()
-        low, high = (values.min(), values.max()) if len(values) else (0, 0)
+        values = magnitudes(data).to_numpy()
+        values = values[np.isfinite(values)]
+        low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 0.0)
         timed = data.dtypes.iloc[0].kind == "m"
         low = min(low, 0) if from_zero else low
         step = _round_step((high - low or abs(high) or 1) / MOST_STEPS, timed)
@@ -41,6 +45,8 @@ class Axis:
         return [(self.percent(value), self._label(value)) for value in values]
 
     def _label(self, value: float) -> str:
+        if self.timed and 1 <= self.step < 60 <= value:
+            return format_duration(value)
         units = ((3600, "h"), (60, "m"), (1, "s")) if self.timed else ((1e6, "M"), (1e3, "k"))
         size, unit = next((pair for pair in units if self.step >= pair[0]), (1, "s" * self.timed))
         return f"{value / size:,.10g}{unit}" if value else "0"
@@ -48,7 +54,8 @@ class Axis:
 
 def magnitudes(data: pd.DataFrame) -> pd.DataFrame:
     """The same table in plain numbers."""
-    return data.apply(lambda c: c.dt.total_seconds() if c.dtype.kind == "m" else c.astype(float))
+    plain = {n: c.dt.total_seconds() if c.dtype.kind == "m" else c for n, c in data.items()}
+    return pd.DataFrame(plain, dtype=float)
 
 
 def _round_step(least: float, timed: bool) -> float:

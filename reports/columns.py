@@ -26,14 +26,6 @@ def _number(decimals: int) -> Kind:
     return Kind(f"#,##{0:.{decimals}f}", lambda value: f"{value:z,.{decimals}f}")
 
 
-def _signed(decimals: int) -> Kind:
-    plain = _number(decimals)
-    return Kind(
-        f"+{plain.number_format};-{plain.number_format};{plain.number_format}",
-        lambda value: ("+" if round(value, decimals) > 0 else "") + plain.spell(value),
-    )
-
-
 def _duration(number_format: str) -> Kind:
     return Kind(number_format, lambda value: format_duration(value.total_seconds()))
 
@@ -44,8 +36,8 @@ MOMENT = Kind("ddd yyyy-mm-dd hh:mm", "{:%a %Y-%m-%d %H:%M}".format, numeric=Fal
 MONTH = Kind("mmm yyyy", "{:%b %Y}".format, numeric=False)
 PERCENT = Kind("0.0%", "{:z.1%}".format)
 WHOLE, TENTHS, HUNDREDTHS = _number(0), _number(1), _number(2)
-SIGNED = _signed(0)
-MINUTES, SECONDS, MILLISECONDS = map(_duration, ('[m]"m "ss"s"', '[s].0"s"', '[s].000"s"'))
+SIGNED = Kind("+#,##0;-#,##0;0", lambda value: f"{value:+,.0f}" if round(value) else "0")
+MINUTES, SECONDS, MILLISECONDS = (_duration(f'[m]"m "ss{part}"s"') for part in ("", ".0", ".000"))
 
 
 @dataclass(frozen=True)
@@ -102,4 +94,4 @@ def _kind(values: list[Any]) -> Kind:
 
 def durations(seconds: ArrayLike) -> NDArray[np.timedelta64]:
     """A column of durations, to the millisecond."""
-    return np.rint(np.asarray(seconds, dtype=float) * 1000).astype("timedelta64[ms]")
+    return np.asarray(np.rint(np.multiply(seconds, 1000)), dtype=float).astype("timedelta64[ms]")

@@ -23,7 +23,7 @@ class OutputError(Exception):
 
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Raises the `OutputError` that writing would, before any work is spent. Changes nothing."""
-    with _explained(path), _draft(_target(path), b""):
+    with explained(path), _draft(_target(path), b""):
         pass
 
 
@@ -32,11 +32,11 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
     with ExitStack() as drafts:
         moves = []
         for path, content in contents.items():
-            with _explained(path):
+            with explained(path):
                 target = _target(path)
                 moves.append((path, drafts.enter_context(_draft(target, content)), target))
         for path, draft, target in moves:
-            with _explained(path):
+            with explained(path):
                 draft.replace(target)
 
 
@@ -70,7 +70,8 @@ def _draft(target: Path, content: bytes) -> Iterator[Path]:
 
 
 @contextmanager
-def _explained(path: str | os.PathLike[str]) -> Iterator[None]:
+def explained(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Turns the system's errors into advice."""
     try:
         yield
     except OSError as error:

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Protocol
 
-from reports.files import OutputError, write_files
+from reports.files import OutputError, explained, write_files
 from reports.report import Report
 
 # Modules of `reports.writers`, by name: each loads its libraries only when it is asked for.
@@ -21,7 +21,8 @@ def render(report: Report, suffix: str) -> bytes:
     if suffix.lower() not in FORMATS:
         raise OutputError(f"No format has the extension {suffix!r}. Use {', '.join(FORMATS)}.")
     writer: Writer = import_module(f"reports.writers.{FORMATS[suffix.lower()]}")
-    return writer.render(report)
+    with explained(f"the {suffix} file"):  # openpyxl works through temporary files.
+        return writer.render(report)
 
 
 def write(report: Report, path: str | PathLike[str]) -> None:

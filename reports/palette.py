@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 INK, MUTED, RULE, PAPER, WHITE = "1B2430", "596573", "D5DAE0", "F3F5F7", "FFFFFF"
 ACCENT = "1F4E79"
-SERIES = ("2F6FB0", "E69F00", "009E73", "8A5FA8", "56B4E9", "7A4A1E")
+SERIES = ("2F6FB0", "E69F00", "009E73", "7A4A1E", "9AD0F5")
 
 
 class Swatch(NamedTuple):
@@ -19,6 +19,8 @@ SWATCHES = (*(Swatch(fill, INK) for fill in LIGHT), *(Swatch(fill, WHITE) for fi
 
 ALERT = Swatch(WHITE, "B3261E")
 """For a name that is not among the report's."""
+FADED = Swatch(WHITE, "9AA3AD")
+"""For every name but the one that the reader has picked out."""
 MARKED = Swatch(INK, WHITE)
 """For a marked day."""
 

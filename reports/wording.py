@@ -21,6 +21,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def more_rows(count: int) -> str:
+    """What stands beneath a table that was cut short."""
+    return f"... and {counted(count, 'more row')}, which the .xlsx and .html reports hold."
+
+
 def listed(names: Iterable[str], most: int = 5) -> str:
     """`Ada, Bo and Chen`; of a long list, the first few `and 12 more`."""
     words = list(names)

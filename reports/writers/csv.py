@@ -25,7 +25,7 @@ def to_csv(table: pd.DataFrame) -> bytes:
 
 def _plain(column: pd.Series) -> pd.Series:
     if pd.api.types.is_timedelta64_dtype(column):
-        return column.dt.total_seconds()
+        return pd.to_timedelta(column).dt.total_seconds()
     if pd.api.types.is_numeric_dtype(column):
         return column
     return column.map(_spell, na_action="ignore")

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator
 from reports.columns import columns
 from reports.escapes import visible
 from reports.report import Report, Section
-from reports.wording import counted
+from reports.wording import more_rows
 
 MOST_ROWS = 60
 
-# What could start markup, an entity, a formula, an emoji, a mention or a link. An underscore
-# inside a word can do none of that.
-MARKUP = re.compile(
-    r"[\\`*\[\]<>|&~$#@]|(?<![^\W_])_|_(?![^\W_])|(?<!\w):(?=[\w+-]+:)|:(?=//)|(?<=www)\."
-)
-LIST_MARKER = re.compile(r"^(\d*)([-+.)])(?= )")
+# What could start markup, an entity or a formula. An underscore inside a word cannot.
+MARKUP = r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])"
+# GitHub makes mentions, references and emoji of these even when they are escaped, but not in code.
+LIVE = r"(?<![\w:`])(?:@[\w-]*\w|#\d+|:[\w+-]+:)"
+SPECIAL = re.compile(f"({LIVE})|{MARKUP}")
+LIST_MARKER = re.compile(r"^(\d*)([-+.)#])(?= )")
 
 
 def render(report: Report) -> bytes:
@@ -48,7 +48,7 @@ def _table(section: Section) -> Iterator[str]:
     rule = ["--:" if column.kind.numeric else ":--" for column in parts]
     yield "\n".join(map(_row, (header, rule, *rows)))
     if len(table) > MOST_ROWS:
-        yield f"... and {counted(len(table) - MOST_ROWS, 'more row')}, in the workbook or the page."
+        yield more_rows(len(table) - MOST_ROWS)
 
 
 def _row(cells: Iterable[str]) -> str:
@@ -60,4 +60,6 @@ def _sentence(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return MARKUP.sub(r"\\\g<0>", visible(text))
+    return SPECIAL.sub(
+        lambda found: f"`{found[0]}`" if found[1] else f"\\{found[0]}", visible(text)
+    )

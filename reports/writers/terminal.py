@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
@@ -11,7 +11,7 @@ from rich.text import Text
 from reports.columns import columns, rows
 from reports.escapes import visible
 from reports.report import Report, Section
-from reports.wording import counted
+from reports.wording import more_rows
 
 WIDTH = 80
 
@@ -21,9 +21,9 @@ def show(report: Report) -> None:
     # For NO_COLOR, rich would drop the colours but keep the bold type.
     console = Console(color_system=None if os.environ.get("NO_COLOR") else "auto")
     console.width = min(console.width, WIDTH)
-    for block in _blocks(report):
-        for line in console.render_lines(block, pad=False):
-            console.print(Segments(_printable(line, console.encoding)))
+    lines = console.render_lines(Group(*_blocks(report)), pad=False)
+    segments = (segment for line in lines for segment in _printable(line, console.encoding))
+    console.print(Segments(segments))
 
 
 def _blocks(report: Report) -> Iterator[RenderableType]:
@@ -51,7 +51,7 @@ def _section(section: Section) -> Iterator[RenderableType]:
     yield Text()
     yield table
     if hidden := len(section.brief) - len(shown):
-        yield Text(f"... and {counted(hidden, 'more row')}, in the workbook or the page.", "dim")
+        yield Text(more_rows(hidden), "dim")
 
 
 def _printable(line: list[Segment], encoding: str) -> Iterator[Segment]:

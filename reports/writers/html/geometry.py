@@ -10,7 +10,7 @@ from reports.charts import Bars, Lines, Timeline
 from reports.columns import columns
 from reports.wording import format_duration
 
-MOST_BLOCKS = 2500
+MOST_BLOCKS = 1200
 """For each panel of a timeline: more could not be told apart, and would slow the browser."""
 
 

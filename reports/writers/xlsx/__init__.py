@@ -12,7 +12,7 @@ from reports.escapes import visible
 from reports.report import Report, Section
 
 from .calendar import write_calendar
-from .choices import offer_names
+from .choices import list_names
 from .sheet import Sheet
 from .summary import write_summary
 from .table import write_table
@@ -31,7 +31,8 @@ def render(report: Report) -> bytes:
             write_calendar(sheet, section, calendar, report.names)
         else:
             write_table(sheet, section)
-            offer_names(book, sheet, section, report.names)
+    if report.names:
+        list_names(book, report.names)
     book.properties.title = visible(report.title)[:255]
     return _saved(book)
 

@@ -12,11 +12,14 @@ from reports import palette
 from reports.charts import Calendar, Entry, Week
 from reports.report import Section
 
+from .choices import AS_TEXT, fade_others, offer_names
 from .sheet import HEADER, LINE, NOTE, TITLE, Look, Sheet, lines
 from .table import HEADER_ROW
 
 DATE = Look(fill=palette.PAPER, bold=True, size=10, wrap=True, number_format="d mmm")
 LANE = Look(palette.MUTED, size=10, wrap=True)
+PICKER = Look(palette.MUTED, size=10, number_format=AS_TEXT, underline=palette.ACCENT)
+PROMPT = "Pick out a name here"
 POINTS_PER_CHARACTER = 5.7
 
 Row = tuple[list[tuple[object, Look]], float]
@@ -26,14 +29,14 @@ def write_calendar(
     sheet: Sheet, section: Section, calendar: Calendar, names: tuple[str, ...]
 ) -> None:
     lanes = {lane: f"{lane}, {caption}" for lane, caption in calendar.lanes.items()}
-    lane_width = min(max(map(cell_len, [*lanes.values(), "September 2027"])) + 2, 44)
+    lane_width = min(max(map(cell_len, [*lanes.values(), PROMPT])) + 2, 44)
     day_width = min(max(map(cell_len, [*names, "Wednesday"])) + 4, 24)
     sheet.lay_out([lane_width] + [day_width] * 7, HEADER_ROW)
     sheet.paragraph(section.title, TITLE)
     sheet.paragraph(section.note, NOTE)
-    sheet.row([(name, HEADER) for name in ("", *day_name)], LINE + 8)
+    sheet.row([(PROMPT, PICKER), *((name, HEADER) for name in day_name)], LINE + 8)
     swatches = palette.swatches(names)
-    room = _page_height(sheet) - 6 * LINE
+    room = _page_height(sheet) - 4 * LINE
     for week in calendar.weeks():
         rows = [_dates(week, calendar.marks, day_width)]
         for lane, days in week.lanes.items():
@@ -47,6 +50,8 @@ def write_calendar(
         room -= needed
         for row in rows:
             sheet.row(*row)
+    offer_names(sheet, f"A{HEADER_ROW}", f"A{HEADER_ROW}")
+    fade_others(sheet, f"B{HEADER_ROW + 1}", f"H{sheet.rows}", picked=f"$A${HEADER_ROW}")
 
 
 def _dates(week: Week, marks: Mapping[date, str], width: int) -> Row:
@@ -75,4 +80,4 @@ def _page_height(sheet: Sheet) -> float:
     """The points of rows that fit under the header on both A4 and Letter, shrunk to their width."""
     width, height = (770, 505) if sheet.landscape else (540, 700)
     shrink = min(1, width / (sum(sheet.widths) * POINTS_PER_CHARACTER))
-    return 0.9 * height / shrink - 2 * LINE
+    return 0.95 * height / shrink - 2 * LINE

@@ -13,11 +13,12 @@ from openpyxl.utils import get_column_letter
 from reports import palette
 from reports.axis import Axis
 from reports.charts import Bars, Lines
+from reports.columns import MINUTES, SECONDS
 from reports.report import Section
 
 from .sheet import LINE, Sheet
 
-CHART_WIDTH = 80
+CHART_WIDTH = 72
 """In characters, as columns are measured."""
 CM_PER_CHARACTER, CM_PER_ROW = 0.185, LINE * 2.54 / 72
 SECONDS_PER_DAY = 86_400
@@ -85,7 +86,7 @@ def _scale(drawn: Any, data: pd.DataFrame, from_zero: bool = True) -> None:
     unit = SECONDS_PER_DAY if axis.timed else 1
     drawn.scaling.min, drawn.scaling.max = axis.low / unit, axis.high / unit
     drawn.majorUnit = axis.step / unit
-    clock = '[m]"m"' if axis.step >= 60 else '[s]"s"' if axis.step >= 1 else '[s].000"s"'
+    clock = '[m]"m"' if axis.step >= 60 else (MINUTES if axis.step >= 1 else SECONDS).number_format
     drawn.number_format = clock if axis.timed else "General"
     drawn.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=palette.RULE))
 

@@ -19,7 +19,7 @@ from reports.escapes import escape_cell, guard
 LINE = 15
 """The height of a line of text, in points."""
 TALLEST_ROW = 409
-PORTRAIT_WIDTH = 110
+PORTRAIT_WIDTH = 140
 """In characters: anything wider would print too small."""
 
 
@@ -57,17 +57,21 @@ class Sheet:
     def __init__(self, book: Workbook, title: str) -> None:
         self.worksheet: Any = book.create_sheet(title)
         self.rows = 0
+        self.landscape = False
         self.widths: Sequence[float] = ()
         self._cells: dict[tuple[Look, bool], Cell] = {}
 
-    def lay_out(self, widths: Sequence[float], header_row: int | None = None) -> None:
+    def lay_out(
+        self, widths: Sequence[float], header_row: int | None = None, tall: bool = False
+    ) -> None:
         """Sets the columns, the frozen header and the printed page. Comes before any row."""
         self.widths, sheet = widths, self.worksheet
+        self.landscape = sum(widths) > PORTRAIT_WIDTH and not tall
         for index, width in enumerate(widths, 1):
             sheet.column_dimensions[get_column_letter(index)].width = width
         sheet.sheet_view.showGridLines = False
         if header_row:
-            sheet.freeze_panes = f"B{header_row + 1}"
+            sheet.freeze_panes = f"A{header_row + 1}"
             sheet.print_title_rows = f"{header_row}:{header_row}"
         sheet.page_setup.orientation = "landscape" if self.landscape else "portrait"
         sheet.sheet_properties.pageSetUpPr.fitToPage = True
@@ -76,10 +80,6 @@ class Sheet:
         margins.left = margins.right = margins.top = 0.5
         margins.bottom, margins.footer = 0.7, 0.3
         sheet.oddFooter.center.text = "&A, page &P of &N"
-
-    @property
-    def landscape(self) -> bool:
-        return sum(self.widths) > PORTRAIT_WIDTH
 
     def row(self, cells: Iterable[tuple[object, Look]] = (), height: float | None = None) -> None:
         self.rows += 1
@@ -92,13 +92,10 @@ class Sheet:
         scale = look.size / 11
         height = LINE * scale * lines(text, sum(self.widths) / scale) + 6
         self.row([(text, look)], height)
-        self.merge()
-
-    def merge(self, first_column: int = 1) -> None:
-        """Joins the cells of the last row, from this column to the sheet's edge."""
-        if first_column < len(self.widths):
-            cells = CellRange(None, first_column, self.rows, len(self.widths), self.rows)
-            self.worksheet.merged_cells.add(cells)
+        if len(self.widths) > 1:
+            self.worksheet.merged_cells.add(
+                CellRange(None, 1, self.rows, len(self.widths), self.rows)
+            )
 
     def link(self, title: str) -> None:
         """Makes the first cell of the last row lead to another sheet."""
@@ -107,13 +104,13 @@ class Sheet:
 
     def _cell(self, value: Any, look: Look) -> Cell:
         """Styling a cell is slow, and each is saved before the next is made: one serves a look."""
-        is_text = isinstance(value, str)
-        runnable = is_text and guard(value) != value
+        text = escape_cell(value) if isinstance(value, str) else None
+        runnable = isinstance(value, str) and guard(value) != value
         if (cell := self._cells.get((look, runnable))) is None:
             cell = self._cells[look, runnable] = look.cell(self.worksheet)
             cell.quotePrefix = runnable  # So that it is still text after someone edits it.
-        cell.value = escape_cell(value) or None if is_text else value
-        if is_text:
+        cell.value = value if text is None else text or None
+        if text:
             cell.data_type = "s"  # openpyxl takes `=1+1` for a formula and `#N/A` for an error.
         return cell
 

@@ -5,27 +5,23 @@ from reports.columns import columns
 from reports.report import Report, Section
 
 from .charts import draw_charts
-from .sheet import LINE, NOTE, TITLE, Look, Sheet, lines
+from .sheet import LINE, NOTE, TITLE, Look, Sheet
 from .table import fitted_width, write_rows
 
-WIDTH = 100
+WIDTH = 110
 HEADLINE = Look(bold=True, size=13, wrap=True)
 SENTENCE = Look(wrap=True)
 HEADING = Look(palette.ACCENT, bold=True, size=12)
-LINK = Look(palette.SERIES[0], bold=True)
+LINK = Look(palette.SERIES[0], wrap=True)
 
 
 def write_summary(sheet: Sheet, report: Report, sections: list[Section]) -> None:
     overview = report.overview
     parts = (
-        []
-        if overview is None or overview.table is None
-        else columns(overview.table, overview.kinds)
+        columns(overview.table, overview.kinds) if overview and overview.table is not None else []
     )
-    first, *others = [fitted_width(column) for column in parts] or [0]
-    first, others = max(first, 22), others or [0]
-    spare = max(WIDTH - first - sum(others), 0) / len(others)
-    sheet.lay_out([first, *(width + spare for width in others)])
+    widths = [fitted_width(column) for column in parts] or [WIDTH]
+    sheet.lay_out([width * max(1, WIDTH / sum(widths)) for width in widths])
     sheet.paragraph(report.title, TITLE)
     for index, sentence in enumerate(report.summary):
         sheet.paragraph(sentence, SENTENCE if index else HEADLINE)
@@ -50,6 +46,5 @@ def _heading(sheet: Sheet, text: str) -> None:
 def _guide(sheet: Sheet, section: Section) -> None:
     """A link to the section's sheet, and the first sentence of its note."""
     gist = section.note.partition(". ")[0].removesuffix(".") + "."
-    sheet.row([(section.title, LINK), (gist, NOTE)], LINE * lines(gist, sum(sheet.widths[1:])) + 4)
-    sheet.merge(first_column=2)
+    sheet.paragraph(f"{section.title}: {gist[0].lower()}{gist[1:]}", LINK)
     sheet.link(section.title)

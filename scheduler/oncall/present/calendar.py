@@ -33,8 +33,7 @@ def calendar(team: Team, schedule: Schedule) -> Section:
         "Who is on call on each day. A day runs from the time beside its row,"
         f" which is {team.zone.key} time unless it names another zone."
     )
-    marks = dict.fromkeys(team.holidays, "holiday")
-    return Section("Calendar", note, charts=(Calendar(table, captions, marks),))
+    return Section("Calendar", note, charts=(Calendar(table, captions, team.holidays),))
 
 
 def _lane(team: Team, rotation: Rotation, shift: Shift, role: str) -> str:
@@ -45,10 +44,12 @@ def _lane(team: Team, rotation: Rotation, shift: Shift, role: str) -> str:
 
 def _hours(team: Team, rotation: Rotation, shift: Shift) -> str:
     zone = "" if rotation.zone.key == team.zone.key else f" {rotation.zone.key}"
+    weekly = f"{WEEKDAYS[min(shift.days)]} " if len(shift.days) == 1 else ""
+    start = f"{weekly}{shift.start:%H:%M}"
     if shift.end is None:
-        return f"from {shift.start:%H:%M}{zone}"
+        return f"from {start}{zone}"
     day = "" if shift.end_day is None else f"{WEEKDAYS[shift.end_day]} "
-    return f"{shift.start:%H:%M} to {day}{shift.end:%H:%M}{zone}"
+    return f"{start} to {day}{shift.end:%H:%M}{zone}"
 
 
 def _days(duty: Duty) -> Iterator[tuple[date, str]]:

@@ -1,6 +1,7 @@
 """The schedule as a table to edit, and the changes to it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -12,6 +13,8 @@ from scheduler.oncall.results import Repair
 from scheduler.oncall.table import schedule_table
 
 NOBODY = "(nobody)"
+PRINTED_WHOLE = 100
+"""Shifts: a quarter of daily ones. Of a longer schedule, the terminal shows only the start."""
 ROLES_ACROSS = 3
 """A terminal has room for a column each for this many roles."""
 
@@ -20,10 +23,13 @@ def rota(team: Team, schedule: Schedule, with_brief: bool) -> Section:
     table = schedule_table(schedule, wall_clock=team.zone).rename(columns=str.capitalize)
     note = (
         f"Every slot, in {team.zone.key} time. To make a change, pick another person in the"
-        " workbook and run 'evenly oncall check' on it. The other sheets do not follow by themselves."
+        " workbook. The other sheets stay as they are: 'evenly oncall check' makes new ones."
     )
-    brief = _by_shift(team, table) if with_brief else None
-    return Section("Schedule", note, table, editable="Person", brief=brief, brief_rows=60)
+    section = Section("Schedule", note, table, editable="Person")
+    if not with_brief:
+        return section
+    brief = _by_shift(team, table)
+    return replace(section, brief=brief, brief_rows=None if len(brief) <= PRINTED_WHOLE else 20)
 
 
 def changes(repair: Repair) -> Section | None:

@@ -21,6 +21,11 @@ def treated_unfairly(judgement: Judgement) -> list[str]:
     return sorted({load.person for load in judgement.unfair})
 
 
+def furthest(judgement: Judgement, measure: Measure = TOTAL) -> int:
+    """The most hours by which anyone is over or under their fair share."""
+    return round(max(abs(load.surplus) for load in judgement.loads if load.measure == measure))
+
+
 def fairness(judgement: Judgement, baseline: Baseline | None) -> Section:
     loads = _loads(judgement, baseline)
     table = loads[loads["Kind of hours"] == str(TOTAL)].drop(columns="Kind of hours")
@@ -39,9 +44,7 @@ def fairness_by_kind(judgement: Judgement, baseline: Baseline | None) -> Section
     loads = _loads(judgement, baseline)
     owed = (loads["Hours"] > 0) | (loads["Fair share"] > 0)
     table = loads[owed & (loads["Kind of hours"] != str(TOTAL))]
-    note = (
-        f"The same for each role, and for weekend, night and holiday hours. {_key(table, baseline)}"
-    )
+    note = f"Shares of each role, and of weekend, night and holiday hours. {_key(table, baseline)}"
     table = table.sort_values("Person", kind="stable")
     return Section("Fairness by kind", note, table, kinds={"Difference": SIGNED})
 
@@ -55,13 +58,15 @@ def comparison(judgement: Judgement, baseline: Baseline) -> Section:
             baseline.name: [theirs.get(name) for name in ours],
         }
     )
-    note = "Slots come whole, so few people can have exactly their fair share."
-    return Section(f"Beside {baseline.subject.lower()}", note, table)
+    note = (
+        "A slot is one role on one shift. Slots come whole, so few people get exactly their share."
+    )
+    return Section(f"Beside {baseline.subject}", note, table)
 
 
 def _standing(judgement: Judgement) -> dict[str, int]:
     gaps = {
-        f"Furthest from a fair share, in {measure} hours": round(_furthest(judgement, measure))
+        f"Furthest from a fair share, in {measure} hours": furthest(judgement, measure)
         for measure in judgement.measures
         if measure.kind != "role"
     }
@@ -72,10 +77,6 @@ def _standing(judgement: Judgement) -> dict[str, int]:
         **gaps,
         "Unmet wishes": len(judgement.unmet),
     }
-
-
-def _furthest(judgement: Judgement, measure: Measure) -> float:
-    return max(abs(load.surplus) for load in judgement.loads if load.measure == measure)
 
 
 def _loads(judgement: Judgement, baseline: Baseline | None) -> pd.DataFrame:
@@ -104,5 +105,5 @@ def _key(table: pd.DataFrame, baseline: Baseline | None) -> str:
     if "Carried" in table:
         key += " Carried is their surplus from earlier periods, which the difference includes."
     if baseline:
-        key += f" The last column has their hours with {baseline.subject.lower()}."
+        key += f" The last column has their hours with {baseline.subject}."
     return key

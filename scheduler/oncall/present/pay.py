@@ -11,14 +11,15 @@ from reports import HUNDREDTHS, MONTH, Section
 from scheduler.oncall.fairness.tally import tallies
 from scheduler.oncall.grid import Grid
 from scheduler.oncall.judgement import HOLIDAY, NIGHT, TOTAL, WEEKEND
-from scheduler.oncall.model import Duty, Schedule, Team, midnight
+from scheduler.oncall.model import Duty, Person, Schedule, Team, midnight
 
 MEASURES = {"Total": TOTAL, "Weekend": WEEKEND, "Night": NIGHT, "Holiday": HOLIDAY}
 
 
 def pay(team: Team, schedule: Schedule) -> Section | None:
+    team = _with_former_people(team, schedule)
     zones = {person.name: person.zone for person in team.people}
-    held = [(duty, zones[duty.person]) for duty in schedule.duties if duty.person in zones]
+    held = [(duty, zones[duty.person]) for duty in schedule.duties if duty.person]
     if not held:
         return None
     parts = Schedule(tuple(part for duty, zone in held for part in _cut_at_months(duty, zone)))
@@ -30,13 +31,21 @@ def pay(team: Team, schedule: Schedule) -> Section | None:
     hours["Month"] = [_month(duty, zones[duty.person or ""]) for duty in grid.duties]
     table = hours.groupby(["Person", "Month"], as_index=False).sum()
     note = (
-        "Hours on call by person and month, for pay. They go by each person's own clock and"
+        "Hours on call by person and month. They go by each person's own clock and"
         " holidays. Weekday and weekend hours add up to the total; night (22:00 to 06:00) and"
         " holiday hours are among them."
     )
     whole = not (table.iloc[:, 2:] % 1).any(axis=None)
     kinds = {} if whole else dict.fromkeys(table.columns[2:], HUNDREDTHS)
     return Section("Hours for pay", note, table, kinds={**kinds, "Month": MONTH})
+
+
+def _with_former_people(team: Team, schedule: Schedule) -> Team:
+    """Someone who has been taken out of the team file is still owed for the hours they held."""
+    holders = {duty.person for duty in schedule.duties if duty.person}
+    gone = sorted(holders - {person.name for person in team.people})
+    former = (Person(name=name, zone=team.zone, holidays=frozenset(team.holidays)) for name in gone)
+    return replace(team, people=(*team.people, *former))
 
 
 def _month(duty: Duty, zone: ZoneInfo) -> date:

@@ -19,7 +19,7 @@ from .pay import pay
 
 
 def plan_report(plan: Plan) -> Report:
-    baseline = Baseline("Round-robin", "Round-robin", plan.baseline)
+    baseline = Baseline("Round-robin", "round-robin", plan.baseline)
     report = _report(plan.judgement, baseline, with_rota=True)
     return replace(
         report,
@@ -33,7 +33,7 @@ def check_report(judgement: Judgement) -> Report:
 
 
 def repair_report(repair: Repair) -> Report:
-    report = _report(repair.judgement, Baseline("Before", "The old schedule", repair.before))
+    report = _report(repair.judgement, Baseline("Before", "the old schedule", repair.before))
     return replace(
         report,
         summary=(sentences.repaired(repair), *report.summary),
@@ -56,16 +56,16 @@ def _report(
     team, schedule = judgement.team, judgement.schedule
     sections = (
         calendar(team, schedule),
-        rota(team, schedule, with_brief=with_rota),
         findings(judgement, most_findings),
         fairness(judgement, baseline),
+        rota(team, schedule, with_brief=with_rota),
         fairness_by_kind(judgement, baseline),
         pay(team, schedule),
     )
     return Report(
         title=f"{team.name} on call, {team.start} to {team.end}",
         summary=tuple(sentences.summary(judgement, baseline)),
-        overview=baseline and comparison(judgement, baseline),
+        overview=comparison(judgement, baseline) if baseline else None,
         sections=tuple(filter(None, sections)),
         data=schedule_table(schedule),
         figures={"team": team.name, "timezone": team.zone.key, **figures(judgement)},
@@ -75,7 +75,7 @@ def _report(
 
 def _search(search: Search) -> Section:
     trace = search.trace
-    losses = {
+    losses: dict[str, list[float]] = {
         "Broken rules": [standing.broken for standing in trace],
         "Back-to-back slots": [standing.back_to_back for standing in trace],
         "Unfairness (the search's own measure)": [standing.unfair for standing in trace],

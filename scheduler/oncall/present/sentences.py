@@ -6,20 +6,21 @@ from reports import counted, listed
 from scheduler.oncall.judgement import Judgement
 from scheduler.oncall.results import Repair
 
-from .fairness import Baseline, treated_unfairly
+from .fairness import Baseline, furthest, treated_unfairly
 from .findings import QUOTED_WISHES, empty_slots, sentence
 
 
 def summary(judgement: Judgement, baseline: Baseline | None) -> Iterator[str]:
     yield _cover(judgement)
     yield _fairness(judgement)
-    if baseline:
-        yield _beside(baseline)
+    yield _furthest(judgement, baseline)
     if judgement.back_to_back:
         people = sorted({breach.person or "" for breach in judgement.back_to_back})
         times = counted(len(judgement.back_to_back), "time")
         yield f"Someone goes straight from one slot to the next {times}: {listed(people)}."
     yield from _wishes(judgement)
+    if baseline and (faults := _faults(baseline.judgement)):
+        yield f"{baseline.subject.capitalize()} would have {faults}."
 
 
 def repaired(repair: Repair) -> str:
@@ -36,16 +37,14 @@ def _cover(judgement: Judgement) -> str:
     team, empty = judgement.team, empty_slots(judgement)
     slots = counted(len(team.slots), "slot")
     rotations = listed(rotation.name for rotation in team.rotations)
-    people = counted(
-        len({d.person for d in judgement.schedule.duties} - {None}), "person", "people"
-    )
+    holders = {duty.person for duty in judgement.schedule.duties if duty.person}
+    people = counted(len(holders), "person covers", "people cover")
     broken = sum(breach.kind != "empty" for breach in judgement.broken)
-    rules = f"rules are broken {counted(broken, 'time')}" if broken else "no rule is broken"
+    rules = f"{counted(broken, 'rule is', 'rules are')} broken" if broken else "no rule is broken"
     if empty:
-        return f"Nobody covers {empty:,} of the {slots} of {rotations}, and {rules}."
-    return (
-        f"The {slots} of {rotations} are covered by {people}, {'but' if broken else 'and'} {rules}."
-    )
+        return f"Of the {slots} of {rotations}, {counted(empty, 'is', 'are')} empty, and {rules}."
+    but = "but" if broken else "and"
+    return f"{people} the {slots} of {rotations}, {but} {rules}."
 
 
 def _fairness(judgement: Judgement) -> str:
@@ -53,21 +52,24 @@ def _fairness(judgement: Judgement) -> str:
     if not people:
         return "Everyone is within one slot of their fair share, in every kind of hours."
     are = "is" if len(people) == 1 else "are"
-    return f"{listed(people)} {are} a slot or more off their fair share of some kind of hours."
+    kinds = listed(dict.fromkeys(str(load.measure) for load in judgement.unfair))
+    return f"{listed(people)} {are} a slot or more off a fair share of hours ({kinds})."
 
 
-def _beside(baseline: Baseline) -> str:
-    judgement = baseline.judgement
-    faults = {
-        ("person off their share", "people off their share"): len(treated_unfairly(judgement)),
-        ("back-to-back slot",): len(judgement.back_to_back),
-        ("broken rule",): len(judgement.broken),
-        ("unmet wish", "unmet wishes"): len(judgement.unmet),
-    }
-    found = listed(counted(count, *nouns) for nouns, count in faults.items() if count)
-    if not found:
-        return f"{baseline.subject} would be fair too, and break no rule."
-    return f"{baseline.subject} would have {found}."
+def _furthest(judgement: Judgement, baseline: Baseline | None) -> str:
+    ours = f"The largest gap from a fair share is {counted(furthest(judgement), 'hour')}"
+    if baseline is None:
+        return f"{ours}."
+    return f"{ours}; with {baseline.subject} it is {furthest(baseline.judgement):,}."
+
+
+def _faults(judgement: Judgement) -> str:
+    faults = (
+        (judgement.broken, "broken rule", "broken rules"),
+        (judgement.back_to_back, "back-to-back slot", "back-to-back slots"),
+        (judgement.unmet, "unmet wish", "unmet wishes"),
+    )
+    return listed(counted(len(found), one, many) for found, one, many in faults if found)
 
 
 def _wishes(judgement: Judgement) -> Iterator[str]:

@@ -32,7 +32,7 @@ def backtest_report(backtest: Backtest) -> Report:
 
 def _summary(methods: pd.DataFrame) -> Iterator[str]:
     (_, ours), *others = methods[["method", "makespan"]].itertuples(index=False)
-    yield f"Planned from earlier runs only, Evenly's splits took {format_duration(ours)} on average."
+    yield f"Planned from earlier runs, Evenly's splits took {format_duration(ours)} on average."
     for method, theirs in others:
         gap = format_duration(abs(theirs - ours))
         verdict = (

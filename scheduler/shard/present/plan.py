@@ -18,8 +18,8 @@ def plan_report(plan: Plan) -> Report:
     tests = _tests(plan)
     unsteady = tests[tests["Varies by"] > pd.Timedelta(0)].nlargest(SHOWN_TESTS, "Varies by")
     sections = (
-        _machines(plan),
         timeline(plan),
+        _machines(plan),
         _longest(tests),
         _least_steady(unsteady),
         _search(plan),
@@ -45,12 +45,12 @@ def _methods(plan: Plan) -> Section:
             "Method": ["Evenly", "Longest first (LPT)", "Equal count", "Lower bound"],
             "Makespan": durations(seconds),
             "Above the bound": [*(splits / (plan.bound.seconds or np.nan) - 1), np.nan],
-            "Minutes saved a run": [np.nan, *(splits[1:] - plan.objective) / 60, np.nan],
+            "Minutes Evenly saves": [np.nan, *(splits[1:] - plan.objective) / 60, np.nan],
         }
     )
     note = (
         f"The makespan is the time until the last machine finishes, {objective_name(plan.model)}."
-        " No split can beat the lower bound. Minutes saved are Evenly's lead over that method."
+        " No split can beat the lower bound. Minutes saved are for each run."
     )
     chart = Bars("Time until the last machine finishes", table[["Method", "Makespan"]])
     kinds = {"Above the bound": PERCENT}
@@ -70,7 +70,7 @@ def _machines(plan: Plan) -> Section:
             "With equal count": durations(plan.equal_count.times),
         }
     )
-    chart = Bars("Time on each machine", table[["Machine", "Time", "With LPT"]])
+    chart = Bars("Time on each machine", table.drop(columns=["Tests", "Files"]))
     note = "When each machine finishes, at the estimated times."
     return Section("Machines", note, table, (chart,), brief=table, brief_rows=16)
 

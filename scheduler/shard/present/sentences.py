@@ -43,7 +43,7 @@ def _headline(plan: Plan) -> str:
         finish += f" or less {objective_name(plan.model)}"
     if plan.optimal:
         return f"{finish}, which is optimal."
-    return f"{finish}; no split could save more than {format_duration(_gap(plan))}."
+    return f"{finish}, within {format_duration(_gap(plan))} of the best possible."
 
 
 def _savings(plan: Plan) -> Iterator[str]:

@@ -31,7 +31,7 @@ def _summary(sizing: Sizing) -> Iterator[str]:
     if sizing.target is None:
         yield f"With {machines} a run takes {wait}, and more would gain little."
     elif sizing.fewest:
-        yield f"The target of {format_duration(sizing.target)} needs {machines}: a run takes {wait}."
+        yield f"To finish in {format_duration(sizing.target)}, use {machines}: a run takes {wait}."
     else:
         yield f"No number of machines meets the target of {format_duration(sizing.target)}."
         yield f"With {machines} a run takes {wait}, and more would gain little."
