@@ -5,7 +5,7 @@ processes whose starts are staggered, so that they do not compete for a core. Ea
 whole command, so Evenly's figure includes listing the tests and checking the share. A first run,
 split by count, gives Evenly its history and pytest-split its durations; for Playwright that run is
 `--shard` itself, fully parallel so that it may split files too. Evenly then plans with default
-settings. The prediction is held to the slowest whole command.
+settings. The prediction leaves out start-up, but is held to the slowest whole command.
 """
 
 import json
@@ -36,9 +36,15 @@ class File(NamedTuple):
 
 
 def run(data: Path | None) -> Iterator[Figure]:
-    for figures in (_pick, _pytest, _playwright):
-        with tempfile.TemporaryDirectory() as folder:
-            yield from figures(Path(folder))
+    yield from _in_a_folder(_pick)
+    with ThreadPoolExecutor() as pool:  # Both sleep nearly all the time.
+        for figures in pool.map(_in_a_folder, (_pytest, _playwright)):
+            yield from figures
+
+
+def _in_a_folder(figures: Callable[[Path], Iterator[Figure]]) -> list[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        return list(figures(Path(folder)))
 
 
 def _suite(seconds: float, seed: int = 0) -> list[File]:
@@ -53,7 +59,7 @@ def _suite(seconds: float, seed: int = 0) -> list[File]:
 
 
 def _pytest(folder: Path) -> Iterator[Figure]:
-    for number, file in enumerate(_suite(seconds=44)):
+    for number, file in enumerate(_suite(seconds=72)):
         lines = [
             "import time, pytest",
             "@pytest.fixture(scope='module', autouse=True)",
@@ -64,8 +70,11 @@ def _pytest(folder: Path) -> Iterator[Figure]:
     pytest = [sys.executable, "-m", "pytest", "-p", "pytest_split.plugin"]
     split = [*pytest, f"--splits={MACHINES}"]
 
-    store = "--group={0} --store-durations --durations-path={0}.times --junitxml=results/{0}.xml"
-    _slowest(folder, lambda i: [*split, *store.format(i).split()], stagger=0.5)
+    def first_run(i: int) -> Line:
+        store = ["--store-durations", f"--durations-path={i}.times", f"--junitxml=results/{i}.xml"]
+        return [EVENLY, "shard", "run", f"--shard={i}/{MACHINES}", "--", *pytest, *store]
+
+    _slowest(folder, first_run, stagger=1)
     stored = [json.loads(path.read_text()) for path in folder.glob("*.times")]
     durations = {test: seconds for part in stored for test, seconds in part.items()}
     (folder / ".test_durations").write_text(json.dumps(durations))
@@ -88,7 +97,7 @@ def _playwright(folder: Path) -> Iterator[Figure]:
         )
         return
     (folder / "node_modules").symlink_to(NODE_MODULES)
-    for number, file in enumerate(_suite(seconds=90)):
+    for number, file in enumerate(_suite(seconds=160)):
         lines = [
             "const { test } = require('@playwright/test');",
             "const sleep = (s) => () => new Promise((done) => setTimeout(done, s * 1000));",
@@ -102,7 +111,7 @@ def _playwright(folder: Path) -> Iterator[Figure]:
     )
     playwright = [str(NODE_MODULES / ".bin/playwright"), "test"]
     peer = _slowest(folder, lambda i: [*playwright, f"--shard={i}/{MACHINES}"], stagger=1.5)
-    yield from _against({"playwright --shard": peer}, "Playwright", folder, playwright, stagger=2.5)
+    yield from _against({"playwright --shard": peer}, "Playwright", folder, playwright, stagger=3)
 
 
 def _against(
@@ -147,9 +156,10 @@ def _pick(folder: Path) -> Iterator[Figure]:
     plan, tests = folder / "plan.json", folder / "tests.txt"
     pandas = measure.import_pandas()
     many = [f"tests/test_{number // 20}.py::test_{number}" for number in range(10_000)]
-    for saved in (shard.plan(SAMPLES / "timings.csv", 6), shard.plan(None, 50, tests=many)):
-        rows = saved.saved().rows
-        plan.write_text(saved.saved().to_json())
+    for planned in (shard.plan(SAMPLES / "timings.csv", 6), shard.plan(None, 50, tests=many)):
+        saved = planned.saved()
+        rows = saved.rows
+        plan.write_text(saved.to_json())
         tests.write_text("\n".join(row.test for row in rows))
         cost = measure.evenly("shard", "pick", plan, "1", "--tests", tests, repeats=9)
         yield Figure(
