@@ -4,7 +4,7 @@ The schedule is a year of five daily rotations with two roles, taken in turn by 
 slots); the plan has 10,000 tests of log-normal length, with set-up, on 16 machines of 4 workers.
 Both are made beforehand. Each figure is for a whole process that loads the result, builds its
 report and writes one format, imports included. Growth compares the processor time of building
-and writing, the best of three, with ten years and with 100,000 tests.
+and writing once, for ten years or 100,000 tests, with the best of three at the usual size.
 """
 
 import contextlib
@@ -42,7 +42,10 @@ def _figures(work: str, job: str, make: Callable[[int], Any], folder: Path) -> I
         cost = command(sys.executable, "-m", __name__, saved, form)
         met = cost.seconds < 2 and cost.megabytes < 300
         yield Figure(f"{work}: {form}", str(cost), target="under 2 s and 300 MB", met=met)
-    growth = {f: _seconds(job, tenfold, f, folder) / _seconds(job, usual, f, folder) for f in FORMS}
+    growth = {}
+    for form in FORMS:
+        best = min(_seconds(job, usual, form, folder) for _ in range(3))
+        growth[form] = _seconds(job, tenfold, form, folder) / best
     ratios = ", ".join(f"{form} {ratio:.1f}x" for form, ratio in growth.items())
     yield Figure(f"ten times {work}", ratios, target="at most 12x", met=max(growth.values()) <= 12)
 
@@ -74,12 +77,9 @@ def _plan(scale: int, folder: Path) -> Any:
 
 
 def _seconds(job: str, result: Any, form: str, folder: Path) -> float:
-    def once() -> float:
-        start = time.process_time()
-        _write(job, result, form, folder)
-        return time.process_time() - start
-
-    return min(once() for _ in range(3))
+    start = time.process_time()
+    _write(job, result, form, folder)
+    return time.process_time() - start
 
 
 def _write(job: str, result: Any, form: str, folder: Path) -> None:

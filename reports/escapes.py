@@ -10,7 +10,7 @@ RUNNABLE = re.compile("'*[-=+@\t\r\n\uff1d\uff0b\uff0d\uff20]")
 UNSTORABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 # Only the escapes that are needed. In a workbook that was saved again, openpyxl has already
 # undone the underscore's, and a name like `test_xface_id` must stay as it is.
-STORED = re.compile("_x(00[01][0-9A-F]|005F|D[89A-F][0-9A-F]{2}|FFF[EF])_")
+STORED = re.compile("_x((?i:00[01][0-9A-F]|005F|D[89A-F][0-9A-F]{2}|FFF[EF]))_")
 
 # Control characters, line separators, and the marks that reorder the text around them.
 INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
