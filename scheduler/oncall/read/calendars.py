@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +81,8 @@ def read_events(path: Path, zone: tzinfo, first: date, last: date) -> list[Event
 
 
 def _parse(lines: Sequence[str], path: Path) -> list[Any]:
+    steps = (line.upper().startswith("BEGIN:") - line.upper().startswith("END:") for line in lines)
+    limits.NESTING.check(max(accumulate(steps)), Place(path))
     # A space at a line's end is text only if the next line continues it.
     pairs = pairwise([*lines, ""])
     text = "\n".join(one if after.startswith((" ", "\t")) else one.rstrip() for one, after in pairs)

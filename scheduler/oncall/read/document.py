@@ -79,6 +79,9 @@ class Node:
 def read_document(path: Path) -> Node:
     # Text pasted from a web page or a chat brings spaces that YAML does not count as such.
     text = read_text(path, limits.TEAM_FILE_BYTES).replace("\N{NO-BREAK SPACE}", " ")
+    # Parsing that many takes seconds, so a file far past the limit is known by its punctuation.
+    marks = text.count(",") + text.count("- ") + 2 * text.count(": ")
+    limits.TEAM_FILE_VALUES.check(marks, Place(path))
     try:
         # The C parser refuses an unquoted time of day inside braces.
         documents = _Composer(YAML(typ="safe", pure=True).parse(text), path).documents()

@@ -205,6 +205,11 @@ def test_a_table_gives_whole_days_up_to_the_last_and_exact_times(team, write):
     ]
 
 
+def test_events_nested_without_end_are_refused(own, refusal):
+    nested = f"{DAY}|BEGIN:VEVENT|" * 5000 + "END:VEVENT|" * 5000 + DAY
+    assert "levels of nesting" in refusal(own, calendar(nested))
+
+
 def test_leave_that_was_refused_does_not_count(team, write):
     write("leave.csv", "name,date,status\nAda,2027-01-05,Denied\nAda,2027-01-08,Requested\n")
     assert absences(team(time_off="leave.csv").people[0]) == days(8)
