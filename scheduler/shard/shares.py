@@ -30,7 +30,7 @@ def pick(
 ) -> Share:
     """Of the tests that exist now, those of one machine. Machines count from 1."""
     saved = plan if isinstance(plan, SavedPlan) else read_plan(plan)
-    suite = tests if isinstance(tests, Suite) else Suite.of(tests)
+    suite = tests if isinstance(tests, Suite) else _bare_suite(tests, saved)
     if machine < 1 or (machine > saved.machines and not may_be_for(machine, saved, suite)):
         raise InputError(f"The plan has machines 1 to {saved.machines}, and no machine {machine}.")
     planned = _planned(saved, suite.listed)
@@ -49,6 +49,12 @@ def may_be_for(machines: int, plan: SavedPlan, suite: Suite) -> bool:
         return machines == plan.machines
     tie = {test.id: test.tie for test in suite.tests}
     return len({tie.get(row.test, row.test) for row in plan.rows}) <= plan.machines
+
+
+def _bare_suite(ids: Iterable[str], plan: SavedPlan) -> Suite:
+    """Bare ids keep a Playwright file whole, which would undo a plan made from its listing."""
+    runner = plan.model.get("runner")
+    return Suite.of(ids, None if runner == "playwright" else runner)
 
 
 def _planned(plan: SavedPlan, listed: Sequence[str]) -> dict[str, Row]:

@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from wcmatch import glob
+
 from scheduler.errors import InputError
 from scheduler.shard.runners.command import Command
-from scheduler.shard.runners.cypress_config import spec_patterns, split_globs
+from scheduler.shard.runners.cypress_config import excluded, included, split_globs
 from scheduler.shard.runners.runner import confirm, require_tests, whole_files
 from scheduler.shard.suite import Suite
 
+GLOBS = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.NEGATE | glob.DOTGLOB
 # Linux allows one argument 128 KB, and npx makes one of the whole line. cmd.exe allows 8 KB.
 SPEC_BYTES = 6_000 if os.name == "nt" else 100_000
 
@@ -28,9 +31,8 @@ class Cypress:
         if given:
             files = _expand(split_globs(given))
         else:
-            files = _expand(spec_patterns(self.command, project, "specPattern"), project)
-        excluded = _expand(spec_patterns(self.command, project, "excludeSpecPattern"), project)
-        suite = whole_files("cypress", files - excluded)
+            files = _expand(included(self.command, project), project)
+        suite = whole_files("cypress", _without(files, excluded(self.command, project), project))
         require_tests(self.command, suite.listed, "--pass-with-no-tests")
         return suite
 
@@ -44,11 +46,17 @@ class Cypress:
 
 
 def _expand(patterns: Sequence[str], root: Path = Path()) -> set[str]:
-    from wcmatch import glob
-
-    flags = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.NEGATE | glob.NODIR | glob.DOTGLOB
+    flags = GLOBS | glob.NODIR
+    # Links are followed, but not from the top, where those in node_modules form cycles.
+    if not any(pattern.startswith("**") for pattern in patterns):
+        flags |= glob.FOLLOW
     found = glob.glob(patterns, flags=flags, root_dir=root, exclude="**/node_modules/**", limit=0)
-    return {os.path.abspath(root / file) for file in found}  # noqa: PTH100
+    return {str(root / file) for file in found}
+
+
+def _without(files: set[str], patterns: Sequence[str], root: Path) -> set[str]:
+    paths = {os.path.relpath(file, root): file for file in files}
+    return files - {paths[path] for path in glob.globfilter([*paths], patterns, flags=GLOBS)}
 
 
 def _glob(file: str) -> str:
@@ -59,11 +67,11 @@ def _glob(file: str) -> str:
 def _batches(globs: Sequence[str]) -> Iterator[str]:
     batch: list[str] = []
     size = 0
-    for glob in globs:
-        length = len(os.fsencode(glob)) + 1
+    for pattern in globs:
+        length = len(os.fsencode(pattern)) + 1
         if size + length > SPEC_BYTES:
             yield ",".join(batch)
             batch, size = [], 0
-        batch.append(glob)
+        batch.append(pattern)
         size += length
     yield ",".join(batch)

@@ -23,21 +23,32 @@ LITERAL = rf"""['"]?\s*:\s*((?:{STRING})|\[(?:\s|,|{STRING})*\])\s*[,}}]"""
 SECTION = r"""\b(e2e|component)['"]?\s*:\s*\{"""
 
 
-def spec_patterns(command: Command, project: Path, key: str) -> list[str]:
-    """The globs of `specPattern` or `excludeSpecPattern`, from the project's folder."""
-    kind = "component" if command.has("--component") else "e2e"
-    patterns = _configured(command, project, kind, key)
-    if patterns is None and key == "specPattern":
+def included(command: Command, project: Path) -> list[str]:
+    """The globs of the specs, from the project's folder."""
+    patterns = _configured(command, project, _kind(command), "specPattern")
+    if patterns is None:
         raise InputError(
             "Cypress's specPattern is not written out in its configuration file, or is set "
             "elsewhere too. Name the specs, as in --spec 'cypress/e2e/**/*.cy.ts'."
         )
-    return patterns or []
+    return patterns
+
+
+def excluded(command: Command, project: Path) -> list[str]:
+    """A component run leaves out the end-to-end specs too."""
+    patterns = _configured(command, project, _kind(command), "excludeSpecPattern") or []
+    if _kind(command) == "e2e":
+        return patterns
+    return patterns + (_configured(command, project, "e2e", "specPattern") or [])
 
 
 def split_globs(text: str) -> list[str]:
     """At the commas that are outside braces."""
     return [glob.strip() for glob in re.findall(r"(?:\{[^}]*\}|[^,])+", text)]
+
+
+def _kind(command: Command) -> str:
+    return "component" if command.has("--component") else "e2e"
 
 
 def _configured(command: Command, project: Path, kind: str, key: str) -> list[str] | None:

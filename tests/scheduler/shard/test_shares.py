@@ -48,7 +48,7 @@ def test_a_new_test_goes_by_a_hash_that_never_changes():
     assert pick(plan, 1, ["a", "b"]).unknown == 2
 
 
-@pytest.mark.parametrize("model", [{"split": "never"}, {"together": ["a.py"]}])
+@pytest.mark.parametrize("model", [{"split": "never"}, {"together": ["a.py"]}, {"runner": "jest"}])
 def test_new_tests_join_those_they_must_run_with(model):
     tests = [f"a.py::{number}" for number in range(8)]
 

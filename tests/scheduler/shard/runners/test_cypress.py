@@ -40,6 +40,8 @@ def configure(settings, path="cypress.config.ts"):
         ("e2e: { excludeSpecPattern: '**/admin/*' }", [], SPECS[1:]),
         ("component: { specPattern: 'src/*' }, e2e: {}", [], SPECS),
         ("component: { specPattern: 'src/*' }, e2e: {}", ["--component"], ["src/button.cy.tsx"]),
+        ("component: {}, e2e: {}", ["--component"], ["src/button.cy.tsx"]),
+        ("e2e: { specPattern: './cypress/**/*.cy.*' }", [], SPECS),
         ("e2e: { specPattern }", ["--spec", "cypress/**/*.cy.{js,ts},none.js"], SPECS),
     ],
 )
@@ -47,6 +49,13 @@ def test_the_specs_are_found(settings, arguments, expected):
     configure(settings)
 
     assert list(shard.list_tests(RUN + arguments).listed) == expected
+
+
+def test_specs_behind_a_link_are_found():
+    touch("shared/login.cy.js")
+    Path("cypress/e2e/shared").symlink_to("../../shared")
+
+    assert "cypress/e2e/shared/login.cy.js" in shard.list_tests(RUN).listed
 
 
 def test_a_project_in_another_folder():
