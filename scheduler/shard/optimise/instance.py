@@ -14,7 +14,7 @@ from scheduler.shard.search.resplit import Resplit
 from scheduler.shard.search.shards import Shards
 
 # What a whole search may take when compiled. A vast suite gets longer, and a tiny one needs less.
-NANOSECONDS = 600_000_000
+NANOSECONDS = 500_000_000
 NANOSECONDS_A_JOB = 5_000
 STEPS_A_CUBED_JOB = 150
 

@@ -35,6 +35,7 @@ LATE = (
     Round(0.15, 0.02),
 )
 REJOIN_SHARE = 0.02
+REJOIN_STEPS_A_TEST = 500
 
 
 class Log:
@@ -83,7 +84,8 @@ class Rounds:
         if not self.workload.divisible.any():
             return split
         problem = Rejoin(self._instance.shards(split, resplits=False), self.workload.rank)
-        steps = self._instance.steps(REJOIN_SHARE, resplits=False)
+        most = REJOIN_STEPS_A_TEST * len(split)
+        steps = min(most, self._instance.steps(REJOIN_SHARE, resplits=False))
         result = solve(problem, steps=steps, T0=0, seed=self._next_seed())
         self._log.add(result, REJOIN_SHARE)
         return self._by_test(result)
