@@ -60,7 +60,9 @@ def optimise(
                 starts.insert(0, split)
         split = free.improve(min(starts, key=score), EARLY)
         if not quick:
-            yield free.rejoin(free.improve(min(split, baseline, key=score), LATE))
+            # LPT scatters every file, so it is the better start only if it is clearly ahead.
+            start = baseline if score(split) > 1.001 * log.baseline else split
+            yield free.rejoin(free.improve(start, LATE))
         yield split
 
     best = min(*candidates(), baseline, key=score)

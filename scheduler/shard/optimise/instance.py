@@ -51,7 +51,8 @@ class Instance:
         workload = self.workload
         tests, sizes = len(workload.tests), np.bincount(workload.files)
         siblings = int(sizes @ (sizes * workload.divisible)) // tests
-        drawing = 200 if resplits else 50 if self.is_plain else 120 + self.machines // 4
+        aiming = self.machines // 4
+        drawing = 200 + aiming if resplits else 50 if self.is_plain else 120 + aiming
         if workload.workers == 1:
             pricing = 12 + siblings // 2
         else:

@@ -27,12 +27,12 @@ class Round(NamedTuple):
 FIRST = Round(0.01, 0.03)
 EARLY = (FIRST, Round(0.02, 0.3), Round(0.03, 0.03), Round(0.04, 0.1))
 LATE = (
-    Round(0.05, 1.0),
-    Round(0.08, 0.02),
-    Round(0.15, 0.3),
-    Round(0.22, 0.1),
-    Round(0.25, 0.5),
-    Round(0.15, 0.02),
+    Round(0.1, 1.0),
+    Round(0.1, 0.02),
+    Round(0.2, 2.0),
+    Round(0.15, 0.1),
+    Round(0.2, 0.8),
+    Round(0.15, 0.03),
 )
 REJOIN_SHARE = 0.02
 REJOIN_STEPS_A_TEST = 500
@@ -72,8 +72,8 @@ class Rounds:
     def improve(self, split: Ints, rounds: Iterable[Round]) -> Ints:
         best = objective(self.workload, split, self._instance.machines)
         for this in rounds:
-            # The first round is cheap, and often closes a small gap and so proves the plan optimal.
-            if best <= self.bound or (this is not FIRST and self.is_near_enough(best)):
+            # Two rounds are cheap, and often close a small gap and so prove the plan optimal.
+            if best <= self.bound or (this not in EARLY[:2] and self.is_near_enough(best)):
                 break
             result = self._anneal(split, best - self.bound, this)
             self._log.add(result, this.share)
@@ -100,11 +100,13 @@ class Rounds:
         shards = self._instance.shards(split, resplits)
         # Far below one grain nothing moves uphill, however small the gap.
         T0 = max(this.heat * gap, self._grain / 2) * len(self.workload.scenarios)
+        # A resplit lands on its two machines' best at any heat, so it needs little cooling.
+        cooling = 4 if resplits else 30
         return solve(
             Makespan(shards, self.workload.rank, self.bound, self._grain),
             steps=self._instance.steps(this.share, resplits),
             T0=T0,
-            T_end=max(T0 / 30, self._grain / 7),
+            T_end=max(T0 / cooling, self._grain / 7),
             seed=self._next_seed(),
             trace=True,
         )

@@ -11,6 +11,8 @@ from mypy_extensions import i64
 from scheduler.shard.search.machine import Machine, group
 from scheduler.shard.search.placement import Move, Placement
 
+EARLY: Final = -1
+LATE: Final = 1
 END: Final = 2**40
 
 
@@ -48,12 +50,12 @@ def time(clock: Clock, scenario: i64, machine: i64) -> i64:
     return clock.times[scenario * clock.machines + machine]
 
 
-def late_machine(clock: Clock, rng: Random, deadline: i64) -> i64:
-    """A machine that ends after the deadline in some scenario, or any if that scenario has none."""
+def find_machine(clock: Clock, rng: Random, side: i64, deadline: i64) -> i64:
+    """One that is `LATE` or `EARLY` in a scenario drawn at random, or any if that has none."""
     scenario = rng.randrange(clock.scenarios)
     machine = rng.randrange(clock.machines)
     for _ in range(clock.machines):
-        if time(clock, scenario, machine) > deadline:
+        if side * (time(clock, scenario, machine) - deadline) > 0:
             break
         machine = (machine or clock.machines) - 1
     return machine

@@ -6,7 +6,7 @@ from librt.random import Random
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from scheduler.shard.search.clocks import Clock, late_machine
+from scheduler.shard.search.clocks import LATE, Clock, find_machine
 from scheduler.shard.search.parts import Parts
 from scheduler.shard.search.placement import Move, Placement
 
@@ -38,7 +38,7 @@ class Neighbours:
         toss = rng.randrange(self._jobs * COINS)
         job = toss // COINS
         if self._aimed and toss & FROM_LATE:
-            job = self._job_on(late_machine(self._clock, rng, deadline), rng, job)
+            job = self._job_on(find_machine(self._clock, rng, LATE, deadline), rng, job)
 
         other: i64 = -1
         if toss & TO_SIBLING and (file := self._parts.file(job)) >= 0:

@@ -7,7 +7,7 @@ from librt.random import Random
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from scheduler.shard.search.clocks import Clock, late_machine, time
+from scheduler.shard.search.clocks import EARLY, LATE, Clock, find_machine, time
 from scheduler.shard.search.placement import Move, Placement
 
 POOL: Final = 8
@@ -27,9 +27,12 @@ class Resplit:
 
     def draw(self, move: Move, rng: Random, deadline: i64) -> None:
         clock = self._clock
-        aimed = rng.randrange(2)
-        source = late_machine(clock, rng, deadline) if aimed else rng.randrange(clock.machines)
-        target = rng.randrange(clock.machines)
+        # Among hundreds of machines, the last late one would seldom meet one with room by chance.
+        source, target = rng.randrange(clock.machines), rng.randrange(clock.machines)
+        if not rng.randrange(2):
+            source = find_machine(clock, rng, LATE, deadline)
+        if not rng.randrange(4):
+            target = find_machine(clock, rng, EARLY, deadline)
         move.begin(source, target)
         if source == target:
             return
