@@ -11,9 +11,10 @@ def format_duration(seconds: float) -> str:
         return f"{round(seconds * 1000)}ms"
     if round(seconds, 1) < 60:
         return f"{round(seconds, 1):g}s"
-    if round(seconds) < 3600:
-        return "{}m {:02}s".format(*divmod(round(seconds), 60))
-    return "{:,}h {:02}m".format(*divmod(round(seconds / 60), 60))
+    whole = int(seconds + 0.5)  # Halves go up, as they do in a workbook.
+    if whole < 3600:
+        return "{}m {:02}s".format(*divmod(whole, 60))
+    return "{:,}h {:02}m".format(*divmod((whole + 30) // 60, 60))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -11,6 +11,7 @@ from reports import counted, format_duration, listed
         (0.9996, "1s"),
         (41.7, "41.7s"),
         (59.97, "1m 00s"),
+        (184.5, "3m 05s"),
         (185, "3m 05s"),
         (3599.6, "1h 00m"),
         (7800, "2h 10m"),

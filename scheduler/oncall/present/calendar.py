@@ -29,9 +29,10 @@ def calendar(team: Team, schedule: Schedule) -> Section:
             own_holiday = day in holidays.get(duty.person or "", ()) and day not in team.holidays
             entries.append((day, lane, duty.person or NOBODY, remark or "holiday" * own_holiday))
     table = pd.DataFrame(entries, columns=["day", "lane", "name", "remark"])
+    elsewhere = any(rotation.zone.key != team.zone.key for rotation in team.rotations)
     note = (
-        "Who is on call on each day. A day runs from the time beside its row,"
-        f" which is {team.zone.key} time unless it names another zone."
+        "Who is on call on each day. A day starts at the time beside its row."
+        f" Times are {team.zone.key}{', unless another zone is named' * elsewhere}."
     )
     return Section("Calendar", note, charts=(Calendar(table, captions, team.holidays),))
 

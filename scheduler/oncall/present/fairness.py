@@ -30,7 +30,7 @@ def fairness(judgement: Judgement, baseline: Baseline | None) -> Section:
     loads = _loads(judgement, baseline)
     table = loads[loads["Kind of hours"] == str(TOTAL)].drop(columns="Kind of hours")
     compared = [baseline.name] if baseline else []
-    chart = Bars("Hours on call", table[["Person", "Hours", *compared, "Fair share"]], "Fair share")
+    chart = Bars("Hours on call", table[["Person", "Hours", "Fair share", *compared]], "Fair share")
     note = (
         "Each person's hours on call against their fair share."
         f" A fair share allows for part-time work and time off. {_key(table, baseline)}"

@@ -78,18 +78,14 @@ def _search(search: Search) -> Section:
     losses: dict[str, list[float]] = {
         "Broken rules": [standing.broken for standing in trace],
         "Back-to-back slots": [standing.back_to_back for standing in trace],
-        "Unfairness (the search's own measure)": [standing.unfair for standing in trace],
-        "Unmet wishes, by weight": [standing.unmet for standing in trace],
+        "Unfairness": [standing.unfair for standing in trace],
+        "Weight of unmet wishes": [standing.unmet for standing in trace],
     }
     steps = [standing.step for standing in trace]
-    charts = tuple(
-        Lines(name, pd.DataFrame({"Steps": steps, name: loss}))
-        for name, loss in losses.items()
-        if any(loss)
+    shown = [name for name, loss in losses.items() if any(loss)] or ["Unfairness"]
+    charts = tuple(Lines(n, pd.DataFrame({"Steps": steps, n: losses[n]})) for n in shown if trace)
+    note = (
+        f"Simulated annealing tried {counted(search.steps, 'move')}. These are the faults of the"
+        " best schedule so far; once they are as low as they go, it spaces out people's turns."
     )
-    note = f"Simulated annealing tried {counted(search.steps, 'move')}."
-    if not charts:
-        return Section("Search", f"{note} It had only to space out people's turns.")
-    return Section(
-        "Search", f"{note} These are the faults of the best schedule so far.", charts=charts
-    )
+    return Section("Search", note, charts=charts)

@@ -16,8 +16,10 @@ def summary(judgement: Judgement, baseline: Baseline | None) -> Iterator[str]:
     yield _furthest(judgement, baseline)
     if judgement.back_to_back:
         people = sorted({breach.person or "" for breach in judgement.back_to_back})
-        times = counted(len(judgement.back_to_back), "time")
-        yield f"Someone goes straight from one slot to the next {times}: {listed(people)}."
+        falls = counted(
+            len(judgement.back_to_back), "back-to-back slot falls", "back-to-back slots fall"
+        )
+        yield f"{falls} to {listed(people)}."
     yield from _wishes(judgement)
     if baseline and (faults := _faults(baseline.judgement)):
         yield f"{baseline.subject.capitalize()} would have {faults}."

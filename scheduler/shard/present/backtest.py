@@ -34,11 +34,8 @@ def _summary(methods: pd.DataFrame) -> Iterator[str]:
     (_, ours), *others = methods[["method", "makespan"]].itertuples(index=False)
     yield f"Planned from earlier runs, Evenly's splits took {format_duration(ours)} on average."
     for method, theirs in others:
-        gap = format_duration(abs(theirs - ours))
-        verdict = (
-            f"{gap} longer" if theirs > ours else f"{gap} less" if theirs < ours else "as long"
-        )
-        yield f"{method} took {verdict}."
+        by = f"{format_duration(abs(theirs - ours))} {'longer' if theirs > ours else 'less'}"
+        yield f"{method} took {'as long' if theirs == ours else by}."
 
 
 def _methods(methods: pd.DataFrame) -> Section:
@@ -68,6 +65,5 @@ def _runs(scores: pd.DataFrame) -> Section:
         {"Order": runs.index + 1, **named, **times, "Lower bound": durations(runs["bound"])}
     ).dropna(axis="columns", how="all")
     chart = Lines("Makespan in each run, oldest first", table[["Order", *times]])
-    return Section(
-        "Runs", "The makespan that each method would have had in each run.", table, (chart,)
-    )
+    note = "The makespan that each method would have had in each run."
+    return Section("Runs", note, table, (chart,))
