@@ -55,14 +55,10 @@ def repair(
     schedule = oncall.read_schedule(schedule_file, team)
     backup = schedule_file.with_name(f"{schedule_file.name}.bak")
     check_outputs(outputs, team.files)
+    moment = in_utc(since, team.zone)
     with explaining(as_json), progress_bar("Repairing") as progress:
         result = oncall.repair(
-            team,
-            schedule,
-            in_utc(since, team.zone),
-            rebalance=rebalance,
-            seed=seed,
-            progress=progress,
+            team, schedule, moment, rebalance=rebalance, seed=seed, progress=progress
         )
     elsewhere = [path for path in outputs if not (path.exists() and path.samefile(schedule_file))]
     if result.changes and len(elsewhere) < len(outputs):

@@ -25,6 +25,7 @@ from .names import Names
 
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]++@[\w-]+(?:\.[\w-]+)+")
 BEGIN_EVENT = re.compile(r"(?i)BEGIN:VEVENT\s*")
+FREE = {"TRANSP": "TRANSPARENT", "X-MICROSOFT-CDO-BUSYSTATUS": "FREE"}
 
 Listed = tuple[Any, Place]
 
@@ -142,11 +143,9 @@ def _event(found: Any, place: Place) -> Event:
     if midnights and _marked(found, "X-MICROSOFT-CDO-ALLDAYEVENT", "TRUE"):
         start, end = start.date(), end.date()
     title = " ".join(str(found.get("SUMMARY", "")).split())
-    addresses = " ".join([title, str(found.get("ATTENDEE", "")), str(found.get("ORGANIZER", ""))])
-    free = _marked(found, "TRANSP", "TRANSPARENT") or _marked(
-        found, "X-MICROSOFT-CDO-BUSYSTATUS", "FREE"
-    )
-    emails = frozenset(email.strip("'") for email in EMAIL.findall(addresses))
+    people = [str(one) for key in ("ATTENDEE", "ORGANIZER") for one in quirks.each(found.get(key))]
+    emails = frozenset(EMAIL.findall(" ".join([title, *people])))
+    free = any(_marked(found, key, value) for key, value in FREE.items())
     return Event(start, end, title, emails, free, place)
 
 

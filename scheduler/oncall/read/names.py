@@ -101,9 +101,8 @@ class Names:
         return found
 
     def hint(self, text: str) -> str:
-        return did_you_mean(
-            text, [key for key, name in self.spellings.items() if name in self.team]
-        )
+        known = [spelling for spelling, name in self.spellings.items() if name in self.team]
+        return did_you_mean(text, known)
 
     def select(self, who: Node, faults: Faults) -> frozenset[str]:
         """The people whom a list of names and tags means; everyone, if it is left out."""

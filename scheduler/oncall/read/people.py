@@ -59,12 +59,9 @@ def people_file(people: Node) -> str | None:
 def read_people(listed: Node | Path, team: TeamKeys, faults: Faults) -> list[Entry]:
     if isinstance(listed, Path):
         table = read_table(listed, COLUMNS, ["name"], sheet="People")
-        if unread := ", ".join(map(repr, unknown_headings(table, COLUMNS, faults))):
-            warn(
-                f"These columns are not keys of a person, and are not read: {unread}.",
-                Place(listed),
-            )
         nodes, place = _rows(table), Place(listed)
+        if unread := ", ".join(map(repr, unknown_headings(table, COLUMNS, faults))):
+            warn(f"These columns are not keys of a person, and are not read: {unread}.", place)
         day_first = day_comes_first(cell for column in table.cells.values() for cell in column)
     else:
         nodes, place, day_first = [_named(node) for node in listed.items()], listed.place, None

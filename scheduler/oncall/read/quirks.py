@@ -12,14 +12,14 @@ from icalendar.timezone import tzp
 
 from scheduler.oncall.model.time import DAY, in_utc
 
-SECONDS_BETWEEN = {
-    "SECONDLY": 1,
-    "MINUTELY": 60,
-    "HOURLY": 3600,
-    "DAILY": 86400,
-    "WEEKLY": 7 * 86400,
-    "MONTHLY": 28 * 86400,
-    "YEARLY": 365 * 86400,
+STEPS = {
+    "SECONDLY": timedelta(seconds=1),
+    "MINUTELY": timedelta(minutes=1),
+    "HOURLY": timedelta(hours=1),
+    "DAILY": DAY,
+    "WEEKLY": 7 * DAY,
+    "MONTHLY": 28 * DAY,
+    "YEARLY": 365 * DAY,
 }
 DISPLAY_NAME = re.compile(r"\((?:UTC|GMT)(?:([-+])(\d\d)[:.](\d\d))?\) *(.*)")
 
@@ -50,32 +50,27 @@ def mend(event: Any, home: tzinfo) -> str | None:
 def repeats(event: Any, last: date) -> float:
     """About how many starts lie between the event's first and `last`, without listing them."""
     total = 0.0
-    for rule in _each(event.get("RRULE")):
+    for rule in each(event.get("RRULE")):
         until = min(in_utc(moment, UTC) for moment in (last, *rule.get("UNTIL", ())))
         interval = rule.get("INTERVAL", [1])[0]
         if interval < 1:
             raise ValueError(interval)
-        step = SECONDS_BETWEEN[rule["FREQ"][0]]
-        steps = (
-            1
-            + max(until - in_utc(event["DTSTART"].dt, UTC), timedelta()).total_seconds()
-            / step
-            / interval
-        )
-        finer = ["BYHOUR", "BYMINUTE", "BYSECOND"] + ["BYDAY", "BYMONTHDAY"] * (step > 86400)
+        step = STEPS[rule["FREQ"][0]]
+        steps = 1 + max((until - in_utc(event["DTSTART"].dt, UTC)) / step / interval, 0)
+        finer = ["BYHOUR", "BYMINUTE", "BYSECOND", *(["BYDAY", "BYMONTHDAY"] if step > DAY else [])]
         starts = steps * math.prod(len(rule.get(part, [0])) for part in finer)
         total += min([starts, *(count for count in rule.get("COUNT", ()) if count > 0)])
     return total
 
 
-def _each(value: Any) -> list[Any]:
+def each(value: Any) -> list[Any]:
     """A property comes as a list only when it is repeated."""
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
 def _moments(event: Any) -> Iterator[tuple[Any, Any]]:
     for key in ("DTSTART", "DTEND", "RECURRENCE-ID", "EXDATE", "RDATE"):
-        for held in _each(event.get(key)):
+        for held in each(event.get(key)):
             for value in held.dts if key.endswith("DATE") else [held]:
                 yield value, held.params
 
@@ -103,19 +98,19 @@ def _displayed_zone(label: str) -> str | None:
     cities = [city.strip().replace(" ", "_") for city in match[4].split(",")]
     candidates = [match[4].partition(" (")[0].replace(" Time", " Standard Time")]
     candidates += sorted(z for z in available_timezones() if z.rpartition("/")[2] in cities)
-    for name in candidates:
-        if zone := tzp.timezone(name):
-            winter = min(
-                datetime(2025, month, 1, tzinfo=zone).utcoffset() or timedelta() for month in (1, 7)
-            )
-            if winter == (-offset if match[1] == "-" else offset):
-                return name
-    return None
+    stated = -offset if match[1] == "-" else offset
+    return next((name for name in candidates if _winter_offset(name) == stated), None)
+
+
+def _winter_offset(name: str) -> timedelta | None:
+    if not (zone := tzp.timezone(name)):
+        return None
+    return min(zone.utcoffset(datetime(2025, month, 1)) or timedelta() for month in (1, 7))
 
 
 def _mend_until(event: Any, home: tzinfo) -> None:
     """Exchange ends an all-day series at its last day's local midnight, written in UTC."""
-    for rule in _each(event.get("RRULE")):
+    for rule in each(event.get("RRULE")):
         for until in rule.get("UNTIL", ()):
             if isinstance(until, datetime) and until.tzinfo:
                 meant_in_utc = until.time() in (time(), time(23, 59, 59))

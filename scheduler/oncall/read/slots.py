@@ -70,10 +70,7 @@ class Pattern:
                 for shift, week in in_step
                 if day.weekday() in shift.days
                 and (shift.on_holidays or day not in self.holidays)
-                and (
-                    shift.every == 1
-                    or (self._week(shift, day) - week).days % (7 * shift.every) == 0
-                )
+                and (self._week(shift, day) - week).days // 7 % shift.every == 0
             ]
             day += DAY
         return _in_order(turns)
