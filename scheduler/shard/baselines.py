@@ -16,11 +16,12 @@ def lpt(workload: Workload, machines: int) -> Ints:
 
 def longest_first(workload: Workload, machines: int) -> Ints:
     """Each job in turn goes to the machine with the least work so far (Graham, 1969)."""
-    loads = [(0, machine) for machine in range(machines)]
+    loads = [(0, 0, machine) for machine in range(machines)]
     chosen = []
     for length in workload.lengths(workload.durations).tolist():
-        load, machine = loads[0]
-        heapq.heapreplace(loads, (load + length, machine))
+        # Jobs that were too quick to time take turns among equally loaded machines.
+        load, instant, machine = loads[0]
+        heapq.heapreplace(loads, (load + length, instant + (length == 0), machine))
         chosen.append(machine)
     return np.array(chosen, dtype=np.int64)[workload.jobs]
 

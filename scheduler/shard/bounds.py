@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from scheduler.shard.encode import Ints, Workload, firsts, totals
+from scheduler.shard.judge import objective
 from scheduler.shard.results import Bound, Cause, Obstacle
 
 
@@ -13,6 +14,8 @@ def lower_bound(workload: Workload, machines: int) -> Bound:
     """A plan is at or above each scenario's bound, so its quantile is at or above theirs."""
     if not workload.tests:
         return Bound(0.0, Cause.TOTAL)
+    if machines == 1:
+        return Bound(objective(workload, np.zeros_like(workload.files), 1) / 1000, Cause.TOTAL)
     bounds = _Bounds(workload)
     each = [bounds.best(durations, machines) for durations in workload.scenarios]
     return sorted(each, key=lambda bound: bound.seconds)[workload.rank]

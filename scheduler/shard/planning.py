@@ -52,7 +52,7 @@ def plan(
     futures = _scenarios(estimates, model.seed + 1)
     outcome = partial(judge, workload, machines=machines, order=_order(suite), futures=futures)
     return Plan(
-        **vars(outcome(found.assignment)),
+        **vars(outcome(_using_last_machine(found.assignment, machines))),
         lpt=outcome(found.lpt),
         equal_count=outcome(equal_count(workload, machines)),
         bound=lower_bound(workload, machines),
@@ -90,6 +90,13 @@ def _scenarios(estimates: Estimates, seed: int) -> Ints | None:
     if estimates.runs < 2:
         return None
     return estimates.scenarios(min(200, max(20, 500_000 // len(estimates.ms))), seed)
+
+
+def _using_last_machine(split: Ints, machines: int) -> Ints:
+    """A plan in CSV shows its number of machines only by the last that has a test."""
+    if len(split) == len(np.unique(split)):
+        return split  # With a test on each, `pick` can tell that any more machines are spare.
+    return np.where(split == split.max(), machines - 1, split)
 
 
 def _order(suite: Suite) -> Ints:

@@ -8,6 +8,10 @@ def test_lpt_gives_the_longest_test_to_the_least_loaded_machine():
     assert lpt(workload_of([2, 5, 3, 4]), 2).tolist() == [0, 0, 1, 1]
 
 
+def test_lpt_spreads_tests_that_take_no_time():
+    assert lpt(workload_of([0, 0, 0, 0]), 2).tolist() == [0, 1, 0, 1]
+
+
 def test_lpt_goes_by_file_where_set_up_makes_that_better():
     seconds = {"a::1": 4, "a::2": 3, "b::1": 2, "b::2": 1}
     assert lpt(workload_of(seconds), 2).tolist() == [0, 1, 1, 0]

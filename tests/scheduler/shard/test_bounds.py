@@ -44,6 +44,10 @@ def test_what_sets_the_bound_on_two_machines(seconds, options, bound):
     assert lower_bound(workload_of(seconds, **options), 2) == bound
 
 
+def test_the_only_split_for_one_machine_is_known_to_be_optimal():
+    assert lower_bound(workload_of([1, 1, 2], workers=2), 1).seconds == 3
+
+
 def test_obstacles_come_longest_first_with_their_set_up():
     workload = workload_of({"a::1": 5, "a::2": 5, "b": 7}, split="never", setup=1)
     assert list(obstacles(workload)) == [

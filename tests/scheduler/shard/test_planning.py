@@ -68,6 +68,10 @@ def test_spare_machines_stay_idle(tests):
     assert shard.plan(None, 3, tests=tests).times == (len(tests), 0, 0)
 
 
+def test_the_last_machine_is_busy_so_that_a_table_shows_how_many_there_are():
+    assert shard.plan(None, 4, tests=["a::1", "a::2", "b"], split="never").times == (2, 0, 0, 1)
+
+
 def test_set_up_is_learnt_from_reports_unless_it_is_given(tmp_path):
     report = tmp_path / "junit.xml"
     cases = "".join(f'<testcase classname="a.test.js" name="{n}" time="1"/>' for n in "xy")
