@@ -17,12 +17,12 @@ def caution(encoding: Encoding) -> None:
 
 
 def _idle_people(encoding: Encoding) -> Iterator[Fault]:
-    """Those who are in the team for some of the time, unless a share of 0 says they take none."""
+    """Said when a whole period is planned, of those who are in the team for some of it."""
     grid = encoding.grid
-    is_idle = grid.in_team[grid.judged].any(axis=0) & ~encoding.allowed_whole.any(axis=0)
+    is_member = grid.in_team[grid.judged].sum(axis=0)
     if grid.is_open and grid.judged[grid.in_period].all():
-        for person, idle in zip(grid.team.people, is_idle.tolist(), strict=True):
-            if idle and person.share:
+        for column, person in enumerate(grid.team.people):
+            if is_member[column] and not encoding.allowed_whole[:, column].any():
                 advice = "Check their time away, and each `who` and rule that could bar them."
                 yield Fault(f"{person.name} can take no slot at all. {advice}", person.place)
 

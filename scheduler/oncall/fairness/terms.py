@@ -12,10 +12,8 @@ from ..search.terms.spacing import Spacing
 from ..search.tiers import FINISH, UNFAIR
 from .shares import Shares
 
-# From this far off, in slots, one slot more or fewer brings a person half a slot closer.
-REACH = 0.75
-# Where not everything can be even, the total and the roles come before the kinds of hours.
-COUNTS_FIRST = 4
+# The cost of a whole slot. Where not all can be even, the total and the roles come first.
+GRAVITY = {"total": 16, "role": 16, "weekend": 4, "night": 4, "holiday": 4}
 
 
 def balances(shares: dict[Measure, Shares]) -> Iterator[Term]:
@@ -23,13 +21,12 @@ def balances(shares: dict[Measure, Shares]) -> Iterator[Term]:
     units[TOTAL] = max(unit for measure, unit in units.items() if measure.kind == "role")
     for measure, share in shares.items():
         tally, unit = share.tally, units[measure]
-        middle = share.targets.astype(float)
+        aims = share.targets.astype(float)
         for pool in share.pools:
-            middle[pool] += unit * _rounding(share.targets[pool] / unit)
-        low, high = middle - REACH * unit, np.maximum(middle + REACH * unit, 0)
-        weight = COUNTS_FIRST if measure.kind in ("total", "role") else 1
-        balance = Balance(tally.seconds, tally.columns, share.targets, low, high, unit)
-        yield balance.priced(UNFAIR, weight)
+            aims[pool] += unit * _rounding(share.targets[pool] / unit)
+        yield Balance(
+            tally.seconds, tally.columns, share.targets, aims, unit, tally.longest, GRAVITY[measure.kind]
+        ).priced(UNFAIR)
 
 
 def spacing(grid: Grid, shares: dict[Measure, Shares], rows_a_turn: float) -> Term:

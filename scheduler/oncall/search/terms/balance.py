@@ -11,29 +11,32 @@ from scheduler.oncall.search.tiers import FINISH, POLISH
 
 # Being a slot off one's share, squared, costs as much as this many turns with no break between.
 DRIFT: Final = 2.0 * POLISH
-WHOLE_SLOT: Final = 7
+# From this far off, in slots, one slot more or fewer brings a person half a slot closer.
+REACH: Final = 0.75
 
 
 @final
 class Balance(Term):
-    """A load costs 1 outside `low` to `high`, and much more from a whole `unit` off its target.
+    """A load costs a little beyond `REACH` of its aim, and a lot from a whole slot off its target.
 
-    That cost rises in steps, so that an odd hour outranks no wish; the exact distance from the
-    target costs in FINISH. `seconds` has a row for each slot, and `columns` says which column
-    holds for each person.
+    Both costs rise by the half slot, so that an odd hour outranks no wish; the exact distance from
+    the target costs in FINISH. `seconds` has a row for each slot, and `columns` says which column
+    holds for each person. A slot is `typical` seconds long, and a whole one is the `longest`.
     """
 
     def __init__(
-        self, seconds: Array, columns: Array, targets: Array, low: Array, high: Array, unit: i64
+        self, seconds: Array, columns: Array, targets: Array, aims: Array, typical: i64, longest: i64, gravity: i64
     ) -> None:
         super().__init__()
         self._seconds, self._columns = numbers(seconds), numbers(columns)
         self._width: i64 = seconds.shape[1]
         self._counts = flags(seconds.any(axis=1))
         self._slots: list[int] = seconds.any(axis=1).nonzero()[0].tolist()
-        self._targets, self._low, self._high = numbers(targets), numbers(low), numbers(high)
-        self._unit = unit
-        self._scale = DRIFT / float(unit * unit)
+        self._targets = numbers(targets)
+        self._low = numbers(aims - REACH * float(typical))
+        self._high = numbers((aims + REACH * float(typical)).clip(0))
+        self._typical, self._longest, self._gravity = typical, longest, gravity
+        self._scale = DRIFT / float(typical * typical)
         self._loads = zeros(len(targets))
         self._misses, self._drifts = zeros(len(targets)), zeros(len(targets))
 
@@ -51,9 +54,11 @@ class Balance(Term):
     def flaws(self, state: State) -> list[Flaw]:
         found = []
         for person in range(len(self._loads)):
-            if self._loads[person] < self._low[person]:
+            if not self._misses[person]:
+                continue
+            if self._loads[person] < self._targets[person]:
                 found.append(Flaw(self._slots, person, lacks=True))
-            elif self._loads[person] > self._high[person]:
+            else:
                 held = [slot for slot in state.diaries[person].held() if self._counts[slot]]
                 found.append(Flaw(held, person))
         return found
@@ -61,11 +66,9 @@ class Balance(Term):
     def _carry(self, state: State, person: i64, load: i64) -> None:
         self._loads[person] = load
         off = load - self._targets[person]
-        miss: i64 = 0 if self._low[person] <= load <= self._high[person] else 1
-        beyond = (off if off > 0 else -off) - self._unit
-        if beyond >= 0:
-            halves = 2 * beyond // self._unit + 1
-            miss += WHOLE_SLOT * (halves * (halves + 1) >> 1)
+        outside = load - self._high[person] if off > 0 else self._low[person] - load
+        beyond = (off if off > 0 else -off) - self._longest + 1
+        miss = _steps(outside, self._typical) + self._gravity * _steps(beyond, self._longest)
         if miss != self._misses[person]:
             self.charge(state, person, miss - self._misses[person])
             self._misses[person] = miss
@@ -73,3 +76,11 @@ class Balance(Term):
         drift = i64(float(off) * float(off) * self._scale)
         state.costs[FINISH] += drift - self._drifts[person]
         self._drifts[person] = drift
+
+
+def _steps(excess: i64, slot: i64) -> i64:
+    """1, 3, 6 and so on for each half slot begun, so that an excess is best shared out."""
+    if excess <= 0:
+        return 0
+    halves = (2 * excess - 1) // slot + 1
+    return halves * (halves + 1) >> 1

@@ -1,0 +1,263 @@
+"""A second opinion on schedules, which imports nothing of Evenly's.
+
+It works from the team file's own keys and the schedule file's own rows, in the plainest way.
+"""
+
+import csv
+from collections import Counter, namedtuple
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import combinations
+from zoneinfo import ZoneInfo
+
+import holidays
+from ruamel.yaml import YAML
+
+DAY, HOUR = timedelta(days=1), timedelta(hours=1)
+WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+
+Slot = namedtuple("Slot", "start end rotation shift role day turn who week")
+
+
+def many(value):
+    return value if isinstance(value, list) else [] if value in (None, "") else [value]
+
+
+def as_date(value):
+    return date.fromisoformat(str(value))
+
+
+def duration(text):
+    return int(text[:-1]) * {"h": HOUR, "d": DAY, "w": 7 * DAY}[text[-1]]
+
+
+def is_listed(day, entries, weekdays=True):
+    for entry in map(str, many(entries)):
+        if entry in WEEKDAYS:
+            if weekdays and WEEKDAYS[day.weekday()] == entry:
+                return True
+        elif as_date(entry[:10]) <= day <= as_date(entry[-10:]):
+            return True
+    return False
+
+
+def load(path):
+    """A team file's keys, with its tables of people and of time off folded in."""
+    keys = YAML(typ="safe").load(path)
+    if isinstance(keys["people"], str):
+        keys["people"] = rows_of(path.parent / keys["people"])
+        for person in keys["people"]:
+            for key in "tags", "away":
+                person[key] = [part.strip() for part in person.get(key, "").split(",") if part]
+    for name in many(keys.get("time_off")):
+        for row in rows_of(path.parent / name):
+            (person,) = (p for p in keys["people"] if p["name"] == row["person"])
+            person["away"].append(f"{row['start']}..{row['end']}")
+    return keys
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+class Checker:
+    def __init__(self, keys):
+        self.keys = keys
+        self.zone = ZoneInfo(keys.get("timezone", "UTC"))
+        people = [{"name": p} if isinstance(p, str) else p for p in keys["people"]]
+        self.people = {person["name"]: person for person in people}
+        self.slots = [slot for rotation in keys["rotations"] for slot in self.expand(rotation)]
+        self.slots.sort(key=lambda slot: slot.start)
+        self.rules = keys.get("rules", [])
+        self.links = [(rule, a, b) for rule in self.rules for a, b in self.linked_by(rule)]
+
+    def expand(self, rotation):
+        first, starts = as_date(self.keys["start"]), []
+        for day in (first + n * DAY for n in range(7 * self.keys["weeks"] + 7)):
+            for shift in rotation["shifts"]:
+                is_off = shift.get("on_holidays") is False and self.is_holiday(day, self.keys)
+                if is_listed(day, shift.get("days", WEEKDAYS)) and not is_off:
+                    starts.append((self.moment(day, shift["start"]), day, shift))
+        starts.sort(key=lambda start: start[0])
+        for turn, (start, day, shift) in enumerate(starts):
+            if day < first + 7 * self.keys["weeks"] * DAY:
+                end = self.moment(day, shift["end"]) if "end" in shift else starts[turn + 1][0]
+                who = self.named(rotation.get("who")) & self.named(shift.get("who"))
+                week = day.isocalendar()[:2] if "same_person" in shift else None
+                for role in rotation.get("roles", ["primary"]):
+                    names = rotation["name"], shift["name"], role
+                    yield Slot(start, end, *names, day, turn, who, week)
+
+    def moment(self, day, clock):
+        return datetime.combine(day, time.fromisoformat(clock), self.zone).astimezone(UTC)
+
+    def is_holiday(self, day, person):
+        code = person.get("holidays") or self.keys.get("holidays")
+        if code is None:
+            return False
+        country, _, region = code.partition("-")
+        calendars = self.__dict__.setdefault("calendars", {})
+        if code not in calendars:
+            calendars[code] = holidays.country_holidays(country, subdiv=region or None)
+        return day in calendars[code]
+
+    def named(self, who):
+        return frozenset(
+            name
+            for name, person in self.people.items()
+            if who is None or {name, *many(person.get("tags"))} & set(many(who))
+        )
+
+    def selects(self, rule, slot):
+        fields = {"rotations": slot.rotation, "roles": slot.role, "shifts": slot.shift}
+        is_named = all(value in many(rule.get(key, value)) for key, value in fields.items())
+        return is_named and is_listed(slot.day, rule.get("dates", WEEKDAYS))
+
+    def linked_by(self, rule):
+        firsts = [s for s in self.slots if s.role == rule.get("first") and self.selects(rule, s)]
+        for a in firsts:
+            for b in self.slots:
+                if (b.rotation, b.turn, b.role) == (a.rotation, a.turn + 1, rule["then"]):
+                    yield a, b
+
+    def local(self, name, moment):
+        zone = self.people[name].get("timezone")
+        return moment.astimezone(ZoneInfo(zone) if zone else self.zone)
+
+    def days_touched(self, name, slot):
+        first, last = (self.local(name, t).date() for t in (slot.start, slot.end - HOUR / 60))
+        return [first + n * DAY for n in range((last - first).days + 1)]
+
+    def is_absent(self, name, slot, weekdays=True):
+        person, days = self.people[name], self.days_touched(name, slot)
+        return (
+            any(is_listed(day, person.get("away"), weekdays) for day in days)
+            or days[0] < as_date(person.get("joins") or date.min)
+            or days[-1] > as_date(person.get("leaves") or date.max)
+        )
+
+    def can_hold(self, name, slot):
+        return name in slot.who and not self.is_absent(name, slot)
+
+    def read(self, rows):
+        """Who holds each slot. The rows must be exactly the slots."""
+        moment = datetime.fromisoformat
+        held = {
+            (moment(r["start"]), moment(r["end"]), r["rotation"], r["shift"], r["role"]): r["person"]
+            for r in rows
+        }
+        assert len(rows) == len(held) == len(self.slots)
+        return {slot: held[slot[:5]] for slot in self.slots}
+
+    def faults(self, held):
+        """The hard rules that are broken, lazily, as (kind, slot)."""
+        yield from (("cannot hold", s) for s, name in held.items() if not self.can_hold(name, s))
+        yield from (("overlap", b) for _, a, b in self.pairs(held) if b.start < a.end)
+        weeks = {}
+        for slot, name in held.items():
+            if slot.week and weeks.setdefault((*slot[2:5], slot.week), name) != name:
+                yield "same_person", slot
+        for rule in self.rules:
+            if "weight" not in rule:
+                yield from ((rule["rule"], slot) for slot in self.breaking(rule, held))
+
+    def pairs(self, held):
+        for name in self.people:
+            for a, b in combinations([slot for slot in held if held[slot] == name], 2):
+                yield name, a, b
+
+    def is_linked(self, name, a, b):
+        return any((x, y) == (a, b) and name in self.named(r.get("who")) for r, x, y in self.links)
+
+    def breaking(self, rule, held):
+        """A slot for each time that the rule is broken."""
+        kind, who = rule["rule"], self.named(rule.get("who"))
+        chosen = {slot: name for slot, name in held.items() if self.selects(rule, slot)}
+        if kind in ("pin", "exclude"):
+            yield from (s for s, name in chosen.items() if (name in who) == (kind == "exclude"))
+        elif kind == "link":
+            yield from (b for r, a, b in self.links if r is rule and held[b] != held[a] in who)
+        elif kind == "rest":
+            for name, a, b in self.pairs(chosen):
+                elapsed = b.start - a.end
+                by_clock = b.start.astimezone(self.zone) - a.end.astimezone(self.zone)
+                least = duration(rule["at_least"])
+                is_short = elapsed < least and (by_clock < least or least % DAY)
+                if name in who and b.start >= a.end and is_short and not self.is_linked(name, a, b):
+                    yield b
+        elif kind == "mix":
+            for shift in {(slot.rotation, slot.turn): slot for slot in chosen}.values():
+                crew = [s for s in held if (s.rotation, s.turn) == (shift.rotation, shift.turn)]
+                count = sum(held[slot] in who for slot in crew if slot in chosen)
+                if self.named(rule.get("when")) & {held[slot] for slot in crew}:
+                    yield from [shift] * self.outside(rule, count)
+        else:
+            for window in self.windows(rule, list(chosen)):
+                for name in who:
+                    count = sum(chosen[slot] == name for slot in window)
+                    if count or any(self.can_hold(name, slot) for slot in window):
+                        yield from [window[0]] * self.outside(rule, count)
+
+    def outside(self, rule, count):
+        return max(rule.get("at_least", 0) - count, count - rule.get("at_most", count), 0)
+
+    def windows(self, rule, slots):
+        if "per" not in rule:
+            return [slots] if slots else []
+        assert "at_least" not in rule
+        if rule["per"] == "month":
+            return [[s for s in slots if s.day.month == m] for m in {s.day.month for s in slots}]
+        local = {slot: slot.start.astimezone(self.zone) for slot in slots}
+        length = duration(rule["per"])
+        return [[s for s in slots if t <= local[s] < t + length] for t in set(local.values())]
+
+    def back_to_back(self, held):
+        pins = [rule for rule in self.rules if rule["rule"] == "pin"]
+
+        def is_pinned(name, slot):
+            return any(self.selects(p, slot) and self.named(p["who"]) == {name} for p in pins)
+
+        return {
+            (name, a, b)
+            for name, a, b in self.pairs(held)
+            if a.end == b.start
+            and not self.is_linked(name, a, b)
+            and not (a.week and (a.week, *a[2:5]) == (b.week, *b[2:5]))
+            and not (is_pinned(name, a) and is_pinned(name, b))
+        }
+
+    def unmet(self, held):
+        """The weight of the weighted rules that are broken and of the days not avoided."""
+        weighted = [rule for rule in self.rules if "weight" in rule]
+        return sum(r["weight"] * len(list(self.breaking(r, held))) for r in weighted) + sum(
+            any(is_listed(d, self.people[name].get("avoid")) for d in self.days_touched(name, slot))
+            for slot, name in held.items()
+        )
+
+    def hours(self, name, slot):
+        """A slot's hours of each kind for that person, counted one by one."""
+        hours = Counter()
+        for number in range((slot.end - slot.start) // HOUR):
+            local = self.local(name, slot.start + number * HOUR)
+            hours["total"] += 1
+            hours[f"{slot.rotation} {slot.role}"] += 1
+            hours["weekend"] += local.weekday() >= 5
+            hours["night"] += not 6 <= local.hour < 22
+            hours["holiday"] += self.is_holiday(local.date(), self.people[name])
+        return hours
+
+    def loads(self, held):
+        loads = {name: Counter() for name in self.people}
+        for slot, name in held.items():
+            loads[name].update(self.hours(name, slot))
+        return loads
+
+    def shares(self, slots, names=None):
+        """Those slots' hours, divided by share times open hours among people who can all take them."""
+        weights = {
+            name: float(self.people[name].get("share") or 1)
+            * sum((s.end - s.start) / HOUR for s in slots if not self.is_absent(name, s, False))
+            for name in names or self.people
+        }
+        hours = sum((slot.end - slot.start) / HOUR for slot in slots)
+        return {name: hours * weight / sum(weights.values()) for name, weight in weights.items()}

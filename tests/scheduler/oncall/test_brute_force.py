@@ -1,0 +1,71 @@
+"""On cases small enough to try every schedule, the search finds the best."""
+
+from itertools import product
+
+import pytest
+
+from scheduler import oncall
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.grid import Grid
+from scheduler.oncall.search.tiers import UNFAIR
+from tests.scheduler.oncall import cases
+from tests.scheduler.oncall.cases import BOTH, DAILY, WEEKLY
+from tests.scheduler.oncall.checker import Checker
+
+pytestmark = pytest.mark.filterwarnings("ignore::scheduler.errors.InputWarning")
+
+SHAPES = [(4, 3, WEEKLY, BOTH), (3, 6, WEEKLY, ["primary"]), (3, 1, DAILY, ["primary"])]
+
+
+def valid_schedules(checker):
+    choices = [[n for n in checker.people if checker.can_hold(n, slot)] for slot in checker.slots]
+    every = (dict(zip(checker.slots, names, strict=True)) for names in product(*choices))
+    return [held for held in every if not any(checker.faults(held))]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_plan_is_the_best_of_all_schedules(seed):
+    keys = cases.drawn(seed, *SHAPES[seed % 3])
+    team, checker = oncall.parse_team(keys), Checker(keys)
+    valid = valid_schedules(checker)
+    if not valid:
+        with pytest.raises(oncall.NoScheduleError):
+            oncall.plan(team)
+        return
+
+    encoding = Encoding(Grid(team, cases.schedule(team, "." * len(team.slots))))
+
+    def rank(held):
+        encoding.roster.load([encoding.grid.columns[name] for name in held.values()])
+        unfair = encoding.roster.costs()[UNFAIR]
+        return len(checker.back_to_back(held)), unfair, checker.unmet(held)
+
+    planned = checker.read(cases.rows(oncall.plan(team).schedule))
+    assert planned in valid
+    assert rank(planned) == min(map(rank, valid))
+
+
+@pytest.mark.parametrize("seed", range(100, 118))
+def test_repair_makes_the_fewest_changes_that_add_the_fewest_back_to_back(seed):
+    keys = cases.drawn(seed, *SHAPES[seed % 3])
+    published = oncall.plan(oncall.parse_team(keys | {"rules": []})).schedule
+    duty = published.duties[seed % len(published.duties)]
+    next(p for p in keys["people"] if p["name"] == duty.person)["away"] = str(duty.slot.day)
+    team, checker = oncall.parse_team(keys), Checker(keys)
+    valid = valid_schedules(checker)
+    if not valid:
+        with pytest.raises(oncall.NoScheduleError):
+            oncall.repair(team, published, cases.moment(0))
+        return
+
+    before = checker.read(cases.rows(published))
+
+    def rank(held):
+        added = checker.back_to_back(held) - checker.back_to_back(before)
+        return len(added), sum(held[slot] != before[slot] for slot in held)
+
+    repair = oncall.repair(team, published, cases.moment(0))
+    repaired = checker.read(cases.rows(repair.schedule))
+    assert repaired in valid
+    assert rank(repaired) == min(map(rank, valid))
+    assert len(repair.changes) == rank(repaired)[1]
