@@ -43,8 +43,12 @@ class Rota:
         return {
             "start": day(0),
             "end": day(self.days - 1),
-            "people": [{"name": n, "away": ranges(a)} for n, a in zip(names, self.away, strict=True)],
-            "rotations": [{"name": "r", "roles": roles, "shifts": {"name": "day", "start": "00:00"}}],
+            "people": [
+                {"name": n, "away": ranges(a)} for n, a in zip(names, self.away, strict=True)
+            ],
+            "rotations": [
+                {"name": "r", "roles": roles, "shifts": {"name": "day", "start": "00:00"}}
+            ],
             "rules": rules,
         }
 
@@ -82,8 +86,13 @@ def tight(seed: int) -> Rota:
 def department(people: int, rotations: int, seed: int) -> dict[str, Any]:
     """A year's team file: daily and weekly rotations of two roles, everyone in two of them."""
     rng = random.Random(seed)
-    tags = [[f"t{p % rotations}", f"t{(p + 1 + p // rotations % 3) % rotations}"] for p in range(people)]
-    daily, weekly = {"name": "day", "start": "09:00"}, {"name": "week", "days": "Mon", "start": "10:00"}
+    tags = [
+        [f"t{p % rotations}", f"t{(p + 1 + p // rotations % 3) % rotations}"] for p in range(people)
+    ]
+    daily, weekly = (
+        {"name": "day", "start": "09:00"},
+        {"name": "week", "days": "Mon", "start": "10:00"},
+    )
     return {
         "timezone": "Europe/London",
         "holidays": "GB-ENG",
@@ -108,7 +117,10 @@ def department(people: int, rotations: int, seed: int) -> dict[str, Any]:
             }
             for number in range(rotations)
         ],
-        "rules": [{"rule": "rest", "at_least": "12h"}, {"rule": "limit", "at_most": 6, "per": "4w"}],
+        "rules": [
+            {"rule": "rest", "at_least": "12h"},
+            {"rule": "limit", "at_most": 6, "per": "4w"},
+        ],
     }
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from scheduler.errors import InputError, did_you_mean
 
+from .cautions import caution
 from .encode import Encoding
 from .grid import Grid
 from .judge import HOUR, breaches, judge
@@ -26,13 +27,16 @@ Deal = dict[int, int]
 
 def cover(team: Team, schedule: Schedule, person: str, day: date) -> Cover:
     """Ranks the ways to cover the person's shift that starts on that day, or else runs over it."""
-    market = _Market(Encoding(Grid(team, schedule)), person, day)
+    encoding = Encoding(Grid(team, schedule))
+    caution(encoding)
+    market = _Market(encoding, person, day)
     offers, refusals = [], []
     for colleague in range(len(team.people)):
         if colleague != market.asker:
             found = list(market.offers(colleague))
             offers += found
-            refusals += [] if found else market.newly_broken(market.deal(colleague, []))[:1]
+            if not found:
+                refusals.append(market.refusal(colleague))
     ranked = tuple(offer for _, offer in sorted(offers, key=lambda priced: priced[0]))
     duties = tuple(market.grid.duties[row] for row in market.rows)
     return Cover(team, schedule, person, duties, ranked, tuple(refusals))
@@ -47,8 +51,8 @@ def hand_over(cover: Cover, other: str, *, swap: bool = False) -> Repair:
         )
     offers = [offer for offer in cover.offers if offer.person == other]
     if not offers:
-        why = tuple(breach for breach in cover.refusals if breach.person in (other, None))
-        raise NoScheduleError(Explanation(cover.team, (), why[:1], ()))
+        why = tuple(breach for breach in cover.refusals if breach.person == other)
+        raise NoScheduleError(Explanation(cover.team, (), why, ()))
 
     offer = min(offers, key=lambda offer: bool(offer.in_return) != swap)
     takers = {(change.slot, change.start): change.after for change in offer.changes}
@@ -93,13 +97,22 @@ class _Market:
         for choices in [nothing], [rows for rows in later if allowed[rows, self.asker].all()]:
             priced = [(self._price(self.deal(colleague, rows)), rows) for rows in choices]
             for costs, rows in sorted((costs, rows) for costs, rows in priced if costs):
-                if not self.newly_broken(self.deal(colleague, rows)):
+                if self._breaks_nothing_new(self.deal(colleague, rows)):
                     yield costs, self._offer(colleague, rows, costs)
                     break
 
-    def newly_broken(self, deal: Deal) -> list[Breach]:
+    def refusal(self, colleague: int) -> Breach:
+        with self._trying(self.deal(colleague, [])):
+            # A breach that only deepens may be told in the same words as before.
+            worse = self._newly_broken() or breaches(self.encoding, HARD)
+        return replace(worse[0], person=self.grid.names[colleague])
+
+    def _breaks_nothing_new(self, deal: Deal) -> bool:
         with self._trying(deal):
-            return [b for b in breaches(self.encoding, HARD) if b.message not in self._broken]
+            return not self._newly_broken()
+
+    def _newly_broken(self) -> list[Breach]:
+        return [b for b in breaches(self.encoding, HARD) if b.message not in self._broken]
 
     def _price(self, deal: Deal) -> list[int]:
         """The costs after the deal, or none if it breaks some hard rule more often."""

@@ -8,9 +8,8 @@ import numpy as np
 from .cautions import caution
 from .encode import Encoding
 from .grid import Grid, Numbers
-from .judgement import HOLIDAY, NIGHT, TOTAL, WEEKEND, Breach, Hours, Judgement, Load
-from .model import Duty, Schedule, Team
-from .search.state import NOBODY
+from .judgement import Breach, Judgement, Load
+from .model import Schedule, Team
 from .search.tiers import BACK_TO_BACK, HARD, WISHES
 
 HOUR = 3600
@@ -32,7 +31,6 @@ def judge(encoding: Encoding) -> Judgement:
         schedule=Schedule(tuple(duty for duty, _ in duties)),
         loads=tuple(_loads(encoding, np.array(holders), [rows[0] for _, rows in duties])),
         measures=tuple(encoding.shares),
-        hours=tuple(_hours(encoding, np.array(holders), duties)),
         broken=breaches(encoding, HARD),
         back_to_back=breaches(encoding, BACK_TO_BACK),
         unmet=breaches(encoding, WISHES),
@@ -58,13 +56,3 @@ def _loads(encoding: Encoding, holders: Numbers, first_rows: list[int]) -> Itera
         hours = np.column_stack([*seconds, np.maximum(low, 0), np.maximum(high, 0)]) / HOUR
         for name, count, figures in zip(grid.names, slots, hours.tolist(), strict=True):
             yield Load(name, measure, count, *figures)
-
-
-def _hours(
-    encoding: Encoding, holders: Numbers, duties: list[tuple[Duty, list[int]]]
-) -> Iterator[Hours]:
-    kinds = [encoding.tallies[kind].of(holders) for kind in (TOTAL, WEEKEND, NIGHT, HOLIDAY)]
-    hours = (np.column_stack(kinds) / HOUR).tolist()
-    for duty, rows in duties:
-        if holders[rows[0]] != NOBODY:
-            yield Hours(duty, *map(sum, zip(*(hours[row] for row in rows), strict=True)))

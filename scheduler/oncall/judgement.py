@@ -47,17 +47,6 @@ class Load:
         return self.low <= self.hours <= self.high
 
 
-@dataclass(frozen=True, slots=True)
-class Hours:
-    """A held duty's hours, by its holder's own clock and holidays. The kinds may overlap."""
-
-    duty: Duty
-    total: float
-    weekend: float
-    night: float
-    holiday: float
-
-
 @dataclass(frozen=True)
 class Breach:
     """One broken rule or unmet wish. The message is a sentence that names the slots."""
@@ -79,7 +68,6 @@ class Judgement:
     """For each of `measures`, every person in order."""
     measures: tuple[Measure, ...]
     """The total, each rotation's roles, and those of weekend, night and holiday that occur."""
-    hours: tuple[Hours, ...]
     broken: tuple[Breach, ...]
     """The hard rules broken, empty slots included."""
     back_to_back: tuple[Breach, ...]

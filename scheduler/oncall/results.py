@@ -102,7 +102,7 @@ class Cover:
     offers: tuple[Offer, ...]
     """Best first. For each colleague, at most one plain take and one swap."""
     refusals: tuple[Breach, ...]
-    """For each colleague with no offer, a rule that their taking the shift would break."""
+    """For each colleague with no offer, a rule that their taking it would break, in their name."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class Explanation:
     collisions: tuple[Breach, ...]
     """The hard rules that the nearest schedule found still breaks."""
     fixes: tuple[str, ...]
-    """Changes to the team file, each of which was tried alone and gave a schedule."""
+    """Changes to the team file, each of which was tried and gave a schedule."""
 
     @property
     def impossible(self) -> bool:

@@ -20,7 +20,7 @@ def insist(encoding: Encoding, optimiser: Optimiser, encode: Callable[[Team], En
     optimiser.lower(HARD, rounds=1)
     if not optimiser.cost(HARD):
         return
-    if not proofs(encoding):
+    if not proofs(encoding, most=1):
         optimiser.lower(HARD)
         if not optimiser.cost(HARD):
             return

@@ -12,8 +12,9 @@ from ..encode import Encoding
 from ..judgement import Breach
 from ..model import Duty, Person, Rule, Span, Team
 from ..optimise import Optimiser
-from ..rules.clause import Fix
+from ..rules.clause import Clause, Fix, Written
 from ..search.tiers import HARD
+from .proofs import proofs
 
 RULES_TRIED = 8
 ABSENCES_TRIED = 8
@@ -25,7 +26,10 @@ def fixes(
     encoding: Encoding, collisions: Sequence[Breach], encode: Callable[[Team], Encoding]
 ) -> tuple[str, ...]:
     def works(fix: Fix) -> bool:
-        optimiser = Optimiser(encode(fix.team), seed=0)
+        changed = encode(fix.team)
+        optimiser = Optimiser(changed, seed=0)
+        if optimiser.cost(HARD) and proofs(changed, most=1):
+            return False
         optimiser.lower(HARD, rounds=2)
         return not optimiser.cost(HARD)
 
@@ -44,7 +48,25 @@ def fixes(
         *filter(works, _opened(team, duties)),
         *smallest([_joined(team, count) for count in range(1, MOST_NEWCOMERS + 1)]),
     ]
+    found = found or _several(team, hard, works)
     return tuple(dict.fromkeys(f"{fix.words}, a schedule exists." for fix in found))
+
+
+def _several(team: Team, hard: list[Clause], works: Callable[[Fix], bool]) -> list[Fix]:
+    """Makes wishes of all the rules, then hardens each again that can be."""
+
+    def softened(titles: dict[Rule, str]) -> Fix:
+        rules = tuple(replace(r, weight=1) if r in titles else r for r in team.rules)
+        words = f"With {listed(titles.values(), most=RULES_TRIED)} made wishes, by `weight: 1`"
+        return Fix(words, replace(team, rules=rules))
+
+    titles = {clause.rule: clause.title for clause in hard if isinstance(clause, Written)}
+    if len(titles) < 2 or not works(softened(titles)):
+        return []
+    for rule in list(titles)[-RULES_TRIED:]:
+        others = {other: title for other, title in titles.items() if other is not rule}
+        titles = others if works(softened(others)) else titles
+    return [softened(titles)]
 
 
 def _returns(team: Team, duties: list[Duty]) -> Iterator[Fix]:

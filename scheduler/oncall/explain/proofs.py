@@ -8,22 +8,21 @@ import numpy as np
 from reports import counted, listed
 
 from ..encode import Encoding
-from ..rules.clause import Clause, Written
+from ..rules.clause import Clause
 from ..search.terms.apart import Apart
 from ..search.terms.barred import Barred
 from ..search.tiers import HARD
 
-SHOWN = 5
 FLAWS_STUDIED = 8
 NEIGHBOURS = 60
 
 
-def proofs(encoding: Encoding) -> tuple[str, ...]:
+def proofs(encoding: Encoding, most: int = 5) -> tuple[str, ...]:
     """The simplest kind that there is. The roster holds the nearest schedule found."""
     hard = [clause for clause in encoding.clauses if clause.term.tier == HARD]
     counts = (proof for clause in hard for proof in clause.proofs(encoding.allowed_whole))
     for kind in _untakeable(encoding, hard), _ties(encoding, hard), counts, _crowds(encoding, hard):
-        if found := tuple(islice(kind, SHOWN)):
+        if found := tuple(islice(kind, most)):
             return found
     return ()
 
@@ -35,7 +34,7 @@ def _untakeable(encoding: Encoding, hard: list[Clause]) -> Iterator[str]:
         for clause in hard:
             term = clause.term
             if isinstance(term, Barred) and (barred := [p for p in left if term.bars(row, p)]):
-                reasons.append(f"{_title(clause)} bars {listed(grid.names[p] for p in barred)}")
+                reasons.append(clause.tell_barred([grid.names[person] for person in barred]))
                 left = [person for person in left if person not in barred]
         yield f"Nobody can take {grid.label(row)}: {'; '.join(reasons)}."
 
@@ -51,7 +50,7 @@ def _ties(encoding: Encoding, hard: list[Clause]) -> Iterator[str]:
         for early, late in combinations(block[:NEIGHBOURS], 2):
             if clause := _parting(hard, early, late):
                 slots = f"{grid.label(early)} and {grid.label(late)}"
-                yield f"A link or `same_person` ties {slots}, which {_title(clause)} keeps apart."
+                yield f"A link or `same_person` ties {slots}, which {clause.title} keeps apart."
                 break
 
 
@@ -74,7 +73,7 @@ def _crowds(encoding: Encoding, hard: list[Clause]) -> Iterator[str]:
             crowd = _too_few({row: np.flatnonzero(allowed[row]).tolist() for row in clique})
             if crowd and told.isdisjoint(crowd):
                 told.update(crowd)
-                rules = dict.fromkeys(_title(parted[pair]) for pair in combinations(crowd, 2))
+                rules = dict.fromkeys(parted[pair].title for pair in combinations(crowd, 2))
                 people = [grid.names[p] for p in np.flatnonzero(allowed[crowd].any(axis=0))]
                 yield (
                     f"By {listed(rules)}, {listed(map(grid.label, crowd))} need "
@@ -108,9 +107,3 @@ def _parting(hard: list[Clause], early: int, late: int) -> Clause | None:
         if isinstance(term := clause.term, Apart) and term.parts_for_everyone(early, late):
             return clause
     return None
-
-
-def _title(clause: Clause) -> str:
-    if isinstance(clause, Written):
-        return clause.title
-    return {"who": "`who`", "away": "absence", "overlap": "the ban on overlaps"}[clause.kind]

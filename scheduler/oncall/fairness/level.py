@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..grid import Grid, Mask, Reals
+from ..rules.clause import Ceiling
 from .tally import Tally
 
-ROUNDS = 2000
+ROUNDS, DEALS = 1000, 20
 SETTLED = 0.01  # Seconds.
 
-Ceiling = tuple[Mask, Reals]
+Cap = tuple[Ceiling, Reals]
+"""With the slots that a second of each lot counts for, in each person's hands."""
 
 
 class Levelling:
@@ -33,8 +35,8 @@ class Levelling:
         examples = [lot[0] for lot in self._lots]
         claims = self._open * [person.share for person in grid.team.people]
         mean_length = whole[:, :1] / [[len(lot)] for lot in self._lots]
-        counts = [(mask[examples, None] / mean_length, most) for mask, most in ceilings]
-        self.hours = _fitted(claims * eligible[examples], whole[:, 0], claims.sum(axis=0), counts)
+        caps = [(c, c.rows[examples, None] * c.people / mean_length) for c in ceilings]
+        self.hours = _fitted(claims * eligible[examples], whole[:, 0], claims.sum(axis=0), caps)
 
     def shares(self, tally: Tally) -> Reals:
         """Each lot's part of the measure goes by the hours of it that are open to each person."""
@@ -69,7 +71,7 @@ def ratio(top: Reals, bottom: Reals) -> Reals:
 
 
 def _lots(grid: Grid, rows: Mask, eligible: Mask, ceilings: Sequence[Ceiling]) -> list[list[int]]:
-    marks = np.column_stack([eligible, *(mask for mask, _ in ceilings)])
+    marks = np.column_stack([eligible, *(ceiling.rows for ceiling in ceilings)])
     lots: dict[object, list[int]] = {}
     for row in np.flatnonzero(rows).tolist():
         slot = grid.slots[row]
@@ -77,21 +79,25 @@ def _lots(grid: Grid, rows: Mask, eligible: Mask, ceilings: Sequence[Ceiling]) -
     return list(lots.values())
 
 
-def _fitted(
-    hours: Reals, sizes: Reals, weights: Reals, ceilings: Sequence[tuple[Reals, Reals]]
-) -> Reals:
-    """`hours`, with rows that add up to `sizes` and columns as near as can be to the `weights`.
-
-    A ceiling gives the slots that a second of each lot counts for, and each person's most.
-    """
+def _fitted(hours: Reals, sizes: Reals, weights: Reals, caps: Sequence[Cap]) -> Reals:
+    """`hours`, with rows that add up to `sizes` and columns as near as can be to the `weights`."""
     for _ in range(ROUNDS):
-        before = hours
-        hours = hours * ratio(weights, hours.sum(axis=0))
-        hours *= ratio(sizes, hours.sum(axis=1))[:, None]
-        for slots, most in ceilings:
-            held = (hours * slots).sum(axis=0)
-            # Never quite nothing, since a lot that only they can take is still theirs.
-            hours *= np.where((slots > 0) & (held > most), ratio(most + 1e-9, held), 1.0)
+        before, hours = hours, _dealt(hours * ratio(weights, hours.sum(axis=0)), sizes, caps)
         if abs(hours - before).max() < SETTLED:
             break
-    return hours * ratio(sizes, hours.sum(axis=1))[:, None]
+    return hours
+
+
+def _dealt(hours: Reals, sizes: Reals, caps: Sequence[Cap]) -> Reals:
+    """Deals out each lot in those proportions, and deals again what is over anyone's cap."""
+    for _ in range(DEALS):
+        dealt = hours = hours * ratio(sizes, hours.sum(axis=1))[:, None]
+        for ceiling, slots in caps:
+            held = (hours * slots).sum(axis=0 if ceiling.each else None, keepdims=True)
+            if (is_over := held > ceiling.most + 1e-3).any():
+                # Never quite nothing, since a lot that only they can take is still theirs.
+                kept = (ceiling.most + 1e-9) / np.maximum(held, 1e-9)
+                hours = hours * np.where((slots > 0) & is_over, kept, 1.0)
+        if hours is dealt:
+            break
+    return dealt

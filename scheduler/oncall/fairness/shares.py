@@ -40,7 +40,7 @@ def fair_shares(
     for clause in hard:
         if (barred := clause.barred()) is not None:
             eligible &= ~barred
-    ceilings = [ceiling for clause in hard if (ceiling := clause.ceiling())]
+    ceilings = [ceiling for clause in hard for ceiling in clause.ceilings()]
     now = Levelling(grid, grid.in_period, eligible, present, ceilings)
     surpluses = _surpluses(grid, tallies, eligible, present)
 

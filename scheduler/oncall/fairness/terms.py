@@ -24,9 +24,8 @@ def balances(shares: dict[Measure, Shares]) -> Iterator[Term]:
         aims = share.targets.astype(float)
         for pool in share.pools:
             aims[pool] += unit * _rounding(share.targets[pool] / unit)
-        yield Balance(
-            tally.seconds, tally.columns, share.targets, aims, unit, tally.longest, GRAVITY[measure.kind]
-        ).priced(UNFAIR)
+        sizes = unit, tally.longest, GRAVITY[measure.kind]
+        yield Balance(tally.seconds, tally.columns, share.targets, aims, *sizes).priced(UNFAIR)
 
 
 def spacing(grid: Grid, shares: dict[Measure, Shares], rows_a_turn: float) -> Term:

@@ -1,13 +1,17 @@
 """The rules that are always hard."""
 
+from collections.abc import Iterator
+
 import numpy as np
+
+from reports import listed
 
 from ..grid import Mask
 from ..search.term import Flaw, Term
 from ..search.terms.apart import Apart
 from ..search.terms.barred import Barred
 from ..search.terms.filled import Filled
-from .clause import Clause
+from .clause import Ceiling, Clause
 
 
 class Held(Clause):
@@ -37,6 +41,9 @@ class Admitted(Clause):
     def tell(self, flaw: Flaw) -> str:
         return f"{self.name(flaw)} holds {self.labels(flaw)} but is not in its `who`"
 
+    def tell_barred(self, names: list[str]) -> str:
+        return f"its `who` leaves out {listed(names)}"
+
 
 class Present(Clause):
     kind = "away"
@@ -55,6 +62,9 @@ class Present(Clause):
             why = f"is away on {first.astimezone(person.zone):%Y-%m-%d}"
         return f"{person.name} holds {self.labels(flaw)} but {why}"
 
+    def tell_barred(self, names: list[str]) -> str:
+        return f"{listed(names)} {'is' if len(names) == 1 else 'are'} away or not in the team then"
+
 
 class NoOverlap(Clause):
     kind = "overlap"
@@ -66,3 +76,16 @@ class NoOverlap(Clause):
 
     def tell(self, flaw: Flaw) -> str:
         return f"{self.name(flaw)} holds {self.labels(flaw)}, which overlap"
+
+    def ceilings(self) -> Iterator[Ceiling]:
+        """One role of each shift."""
+        grid = self.grid
+        for rotation in grid.team.rotations:
+            if len(rotation.roles) > 1:
+                rows = np.array([slot.rotation == rotation.name for slot in grid.slots])
+                shifts = (rows & grid.in_period & grid.begins_slot).sum() / len(rotation.roles)
+                yield Ceiling(rows, grid.people(grid.names), shifts)
+
+    @property
+    def title(self) -> str:
+        return "the ban on overlaps"

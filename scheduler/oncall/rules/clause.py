@@ -8,7 +8,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from reports import listed
 
-from ..grid import Grid, Mask, Reals
+from ..grid import Grid, Mask
 from ..judgement import Breach
 from ..model import Rule, Team
 from ..search.state import NOBODY, State
@@ -24,6 +24,16 @@ class Fix:
 
     words: str
     team: Team
+
+
+@dataclass(frozen=True)
+class Ceiling:
+    """The most of some rows that `people` can hold in the period: each, or else all together."""
+
+    rows: Mask
+    people: Mask
+    most: float
+    each: bool = True
 
 
 class Clause(ABC):
@@ -51,9 +61,9 @@ class Clause(ABC):
         """Who may never hold which row, whatever else they hold. It shapes the fair shares."""
         return None
 
-    def ceiling(self) -> tuple[Mask, Reals] | None:
-        """Rows, and how many of them each person may hold in the period. It caps their share."""
-        return None
+    def ceilings(self) -> Iterator[Ceiling]:
+        """What caps people's fair shares."""
+        return iter(())
 
     def proofs(self, allowed: Mask) -> Iterator[str]:
         """Counts that show the clause cannot be kept, given who is `allowed` to hold each row."""
@@ -62,6 +72,14 @@ class Clause(ABC):
     def loosened(self) -> Sequence[Fix]:
         """Looser forms to try, the smallest change first."""
         return ()
+
+    def tell_barred(self, names: list[str]) -> str:
+        """Why these people cannot take some slot."""
+        return f"{self.title} bars {listed(names)}"
+
+    @property
+    def title(self) -> str:
+        return f"the {self.kind} rule"
 
     @cached_property
     def term(self) -> Term:
@@ -115,4 +133,4 @@ class Written(Clause, Generic[R]):
     def title(self) -> str:
         place = self.rule.place
         line = f" on line {place.line}" if place and place.line else ""
-        return f"the {self.kind} rule{line}"
+        return super().title + line

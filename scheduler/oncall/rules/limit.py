@@ -10,11 +10,11 @@ import numpy as np
 
 from reports import counted
 
-from ..grid import Mask, Numbers, Reals
+from ..grid import Mask, Numbers
 from ..model import Limit
 from ..search.term import Flaw, Term
 from ..search.terms.quota import Quota
-from .clause import Fix, Written
+from .clause import Ceiling, Fix, Written
 from .windows import Windows, windows
 
 
@@ -69,14 +69,14 @@ class AtMost(Limited):
         slots = counted(len(flaw.slots), "slot")
         return f"{self.name(flaw)} holds {slots} where {self._most} may be ({self.labels(flaw)})"
 
-    def ceiling(self) -> tuple[Mask, Reals]:
+    def ceilings(self) -> Iterator[Ceiling]:
         rows = self.counted & self.grid.in_period
         days, per = [self.grid.slots[row].day for row in np.flatnonzero(rows)], self.rule.per
         if isinstance(per, timedelta):
             turns = ceil((max(days) - min(days) + timedelta(1)) / per)
         else:
             turns = len({(day.year, day.month) for day in days}) if per else 1
-        return self.rows, np.where(self.who, float(self._most * turns), np.inf)
+        yield Ceiling(self.rows, self.who, self._most * turns)
 
     def proofs(self, allowed: Mask) -> Iterator[str]:
         room = np.minimum(self.bounds() - self.held(), self.takeable(allowed)).sum(axis=1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 
 from reports import listed
 
@@ -9,7 +10,7 @@ from ..grid import Mask
 from ..model import Mix
 from ..search.term import Flaw, Term
 from ..search.terms.crew import Crew
-from .clause import Fix, Written
+from .clause import Ceiling, Fix, Written
 
 
 class Mixed(Written[Mix]):
@@ -26,6 +27,15 @@ class Mixed(Written[Mix]):
         else:
             wrong = f"not {least} to {most}" if least else f"more than {most}"
         return f"{self.labels(flaw)} went to {wrong} of {self._names()}"
+
+    def ceilings(self) -> Iterator[Ceiling]:
+        if self.rule.when is None:
+            grid, (least, most) = self.grid, self._bounds()
+            rows = self.rows & grid.in_period
+            shifts = len({(s.rotation, s.turn) for s in compress(grid.slots, rows)})
+            slots = (rows & grid.begins_slot).sum()
+            yield Ceiling(rows, self.who, most * shifts, each=False)
+            yield Ceiling(rows, ~self.who, max(slots - least * shifts, 0), each=False)
 
     def proofs(self, allowed: Mask) -> Iterator[str]:
         least, most = self._bounds()

@@ -18,3 +18,8 @@ def flags(array: Array) -> vec[u8]:
 
 def zeros(count: i64) -> vec[i64]:
     return vec[i64]([0] * count)
+
+
+def real(number: i64) -> float:
+    """Compiles to a cast, where `float` of an i64 makes a Python object."""
+    return float(int(number))

@@ -4,6 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from scheduler.oncall.search.arrays import real
 from scheduler.oncall.search.options import Options
 from scheduler.oncall.search.roster import Roster
 from scheduler.oncall.search.state import NOBODY
@@ -43,5 +44,5 @@ def _give(roster: Roster, block: list[int], person: i64) -> None:
 def _weighed(roster: Roster) -> float:
     total = 0.0
     for tier in range(TIERS):
-        total += WEIGHTS[tier] * float(roster.state.costs[tier])
+        total += WEIGHTS[tier] * real(roster.state.costs[tier])
     return total

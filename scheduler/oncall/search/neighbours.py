@@ -6,13 +6,21 @@ from librt.random import Random
 from mypy_extensions import i64
 
 from scheduler.oncall.search.move import Move
-from scheduler.oncall.search.options import DRAWS, Options
+from scheduler.oncall.search.options import DRAWS, Options, below
 from scheduler.oncall.search.roster import Roster
 from scheduler.oncall.search.state import NOBODY
 from scheduler.oncall.search.term import Flaw
 
 AIMED: Final = 0.7
 NEARBY: Final = 2
+
+# The shapes of a move, as points from 0 to 1: up to RAW, clashes and all, since where rules are
+# tight the way out may lead through one; up to GIFT, nothing in return; up to CHAIN, nothing in
+# return but what clashed; up to SWAP, a slot in return; above that, a ring of three people.
+RAW: Final = 0.1
+GIFT: Final = 0.3
+CHAIN: Final = 0.7
+SWAP: Final = 0.85
 
 
 @final
@@ -34,13 +42,13 @@ class Neighbours:
             return False
 
         shape = rng.random()
-        if shape < 0.1:
-            return True  # Clashes and all: where rules are tight, the way out may lead through one.
+        if shape < RAW:
+            return True
         if not move.clear_the_way(rng, back=rng.random() < 0.7):
             return False
-        if shape < 0.3 or (shape < 0.7 and move.size > len(options.block_of[slot])):
+        if shape < GIFT or (shape < CHAIN and move.size > len(options.block_of[slot])):
             return True
-        if shape > 0.85:
+        if shape > SWAP:
             taker = self._hand_on(taker, NOBODY, slot, rng)
         if taker != NOBODY and taker != giver:
             self._hand_on(taker, giver, slot, rng)
@@ -49,31 +57,33 @@ class Neighbours:
     def _target(self, rng: Random) -> tuple[i64, i64]:
         """A slot, and who is to take it."""
         options = self._options
-        slot: i64 = options.open[rng.randrange(len(options.open))]
+        slot: i64 = options.open[below(len(options.open), rng)]
         if self.flaws and rng.random() < AIMED:
-            flaw = self.flaws[rng.randrange(len(self.flaws))]
+            flaw = self.flaws[below(len(self.flaws), rng)]
             if flaw.lacks:
                 return self._slot_for(flaw, rng), flaw.person
             if flaw.slots:
-                slot = flaw.slots[rng.randrange(len(flaw.slots))]
-        if not options.block_of[slot]:
-            return slot, NOBODY
+                slot = flaw.slots[below(len(flaw.slots), rng)]
+        return slot, self._taker(slot, rng) if options.block_of[slot] else NOBODY
 
+    def _taker(self, slot: i64, rng: Random) -> i64:
+        """Its published holder, the holder of a partner, someone free or, now and then, anyone."""
+        options = self._options
         holder, choice = self._state.holders[slot], rng.random()
         published: i64 = self._published[slot]
         if choice < 0.25 and published != NOBODY and published != holder:
-            return slot, published
+            return published
         if choice < 0.5 and (partners := options.partners[slot]):
-            partner = self._state.holders[partners[rng.randrange(len(partners))]]
+            partner = self._state.holders[partners[below(len(partners), rng)]]
             if partner != holder:
-                return slot, partner
-        return slot, options.someone_free(slot, rng) if choice < 0.8 else options.anyone(slot, rng)
+                return partner
+        return options.someone_free(slot, rng) if choice < 0.8 else options.anyone(slot, rng)
 
     def _slot_for(self, flaw: Flaw, rng: Random) -> i64:
         slot: i64 = 0
         diary = self._state.diaries[flaw.person]
         for _ in range(DRAWS):
-            slot = flaw.slots[rng.randrange(len(flaw.slots))]
+            slot = flaw.slots[below(len(flaw.slots), rng)]
             if self._options.allows(slot, flaw.person) and self._options.is_free(slot, diary):
                 break
         return slot
@@ -86,7 +96,7 @@ class Neighbours:
             at = diary.position(like)
             low, high = max(low, at - NEARBY), min(high, at + NEARBY)
         for draw in range(DRAWS if low < high else 0):
-            slot = diary.slots[low + rng.randrange(high - low)]
+            slot = diary.slots[low + below(high - low, rng)]
             if self.move.has(slot) or not options.block_of[slot]:
                 continue
             # A slot of the same kind leaves both people's loads as they were.

@@ -61,9 +61,9 @@ class Options:
     def anyone(self, slot: i64, rng: Random) -> i64:
         """Someone who may hold the slot: other than its holder, if there is anyone else."""
         candidates = self.candidates[slot]
-        index = rng.randrange(len(candidates))
+        index = below(len(candidates), rng)
         if candidates[index] == self._state.holders[slot] and len(candidates) > 1:
-            index = (index + 1 + rng.randrange(len(candidates) - 1)) % len(candidates)
+            index = (index + 1 + below(len(candidates) - 1, rng)) % len(candidates)
         return candidates[index]
 
     def someone_free(self, slot: i64, rng: Random) -> i64:
@@ -77,3 +77,8 @@ class Options:
 
     def _candidates(self, slot: i64) -> vec[i64]:
         return vec[i64]([person for person in range(self._people) if self.allows(slot, person)])
+
+
+def below(count: i64, rng: Random) -> i64:
+    """`randrange` compiles to a direct call only for an i64, which a `len` is not."""
+    return rng.randrange(count)

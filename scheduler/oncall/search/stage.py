@@ -1,7 +1,7 @@
 """The annealing problem: lower one tier's cost without raising those above it."""
 
 from math import inf
-from typing import final
+from typing import Final, final
 
 from librt.random import Random
 from librt.vecs import vec
@@ -9,10 +9,15 @@ from mypy_extensions import i64
 
 from anneal.core.assignment import Assignment
 from anneal.core.problem import Problem
-from scheduler.oncall.search.arrays import zeros
+from scheduler.oncall.search.arrays import real, zeros
 from scheduler.oncall.search.neighbours import Neighbours
 from scheduler.oncall.search.roster import Roster
-from scheduler.oncall.search.tiers import CHANGES, TIERS
+from scheduler.oncall.search.term import Flaw
+from scheduler.oncall.search.tiers import CHANGES, SPREAD, TIERS, WISHES
+
+
+# A move that changes a cost ages the list of flaws as much as this many steps do.
+STALER: Final = 8
 
 
 @final
@@ -47,7 +52,7 @@ class Stage(Problem[list[int]]):
             return inf
         for tier in range(self._goal + 1):
             if self._now[tier] > self._floors[tier]:
-                return float(-self._records)
+                return real(-self._records)
         return -inf
 
     def propose(self, rng: Random, temperature: float) -> float:
@@ -74,7 +79,7 @@ class Stage(Problem[list[int]]):
         for tier in range(TIERS):
             cost = self._cost(tier)
             if tier <= self._goal and cost != self._now[tier]:
-                self._aim_in -= 8
+                self._aim_in -= STALER
             self._now[tier] = cost
 
     def reject(self) -> None:
@@ -94,12 +99,17 @@ class Stage(Problem[list[int]]):
         """The costs of the best schedule."""
         return list(self._least)
 
+    def flaws(self, tier: i64) -> list[Flaw]:
+        """Where to aim for that tier. A repair gains most by another look at what it changed."""
+        flaws = self._roster.flaws(WISHES if tier == SPREAD else tier)
+        return flaws + self._roster.flaws(CHANGES) if tier > CHANGES else flaws
+
     def _cost(self, tier: i64) -> i64:
         cost, floor = self._roster.state.costs[tier], self._floors[tier]
         return cost if cost > floor else floor
 
     def _rise(self, tier: i64) -> float:
-        return self._weights[tier] * float(self._cost(tier) - self._now[tier])
+        return self._weights[tier] * real(self._cost(tier) - self._now[tier])
 
     def _sets_record(self) -> bool:
         for tier in range(TIERS):
@@ -113,6 +123,4 @@ class Stage(Problem[list[int]]):
         tier: i64 = 0
         while tier < self._goal and self._now[tier] <= self._least[tier]:
             tier += 1
-        self._neighbours.flaws = self._roster.flaws(tier)
-        if tier > CHANGES:  # A repair gains most from another look at what it has changed.
-            self._neighbours.flaws += self._roster.flaws(CHANGES)
+        self._neighbours.flaws = self.flaws(tier)

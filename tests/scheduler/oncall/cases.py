@@ -9,7 +9,12 @@ from scheduler.oncall.model import Schedule
 START = date(2027, 1, 4)
 WEEKLY = {"name": "week", "days": "Mon", "start": "00:00"}
 DAILY = {"name": "day", "start": "00:00"}
-OFFICE = {"name": "day", "days": ["Mon", "Tue", "Wed", "Thu", "Fri"], "start": "09:00", "end": "17:00"}
+OFFICE = {
+    "name": "day",
+    "days": ["Mon", "Tue", "Wed", "Thu", "Fri"],
+    "start": "09:00",
+    "end": "17:00",
+}
 BOTH = ["primary", "secondary"]
 
 
@@ -76,3 +81,11 @@ def drawn(seed, people, weeks, shifts, roles):
     rules = rng.sample(rules, rng.randint(0, 3))
     weighted = [r | {"weight": rng.randint(1, 3)} if rng.random() < 0.4 else r for r in rules]
     return keys(map(person, names), weeks, shifts, roles, weighted)
+
+
+def after(tmp_path, past, names, *args, **options):
+    """A team whose history is the weeks in `past`, with the first role's holder first."""
+    roles = options.get("roles", ["primary"])
+    lines = [f"{day(7 * (n - len(past)))},{','.join(week)}" for n, week in enumerate(past)]
+    (tmp_path / "past.csv").write_text("\n".join([f"date,{','.join(roles)}", *lines]))
+    return oncall.parse_team(keys(names, *args, history="past.csv", **options), tmp_path)

@@ -143,7 +143,9 @@ class Checker:
         """Who holds each slot. The rows must be exactly the slots."""
         moment = datetime.fromisoformat
         held = {
-            (moment(r["start"]), moment(r["end"]), r["rotation"], r["shift"], r["role"]): r["person"]
+            (moment(r["start"]), moment(r["end"]), r["rotation"], r["shift"], r["role"]): r[
+                "person"
+            ]
             for r in rows
         }
         assert len(rows) == len(held) == len(self.slots)
@@ -253,7 +255,7 @@ class Checker:
         return loads
 
     def shares(self, slots, names=None):
-        """Those slots' hours, divided by share times open hours among people who can all take them."""
+        """The slots' hours by share times open hours, among people who can all take them."""
         weights = {
             name: float(self.people[name].get("share") or 1)
             * sum((s.end - s.start) / HOUR for s in slots if not self.is_absent(name, s, False))

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from scheduler.oncall.search.arrays import Array, flags, numbers, zeros
+from scheduler.oncall.search.arrays import Array, flags, numbers, real, zeros
 from scheduler.oncall.search.state import Diary, State
 from scheduler.oncall.search.term import Flaw, Term
 from scheduler.oncall.search.tiers import FINISH, POLISH
@@ -25,7 +25,14 @@ class Balance(Term):
     """
 
     def __init__(
-        self, seconds: Array, columns: Array, targets: Array, aims: Array, typical: i64, longest: i64, gravity: i64
+        self,
+        seconds: Array,
+        columns: Array,
+        targets: Array,
+        aims: Array,
+        typical: i64,
+        longest: i64,
+        gravity: i64,
     ) -> None:
         super().__init__()
         self._seconds, self._columns = numbers(seconds), numbers(columns)
@@ -73,7 +80,7 @@ class Balance(Term):
             self.charge(state, person, miss - self._misses[person])
             self._misses[person] = miss
 
-        drift = i64(float(off) * float(off) * self._scale)
+        drift: i64 = int(real(off) * real(off) * self._scale)
         state.costs[FINISH] += drift - self._drifts[person]
         self._drifts[person] = drift
 

@@ -5,7 +5,7 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from scheduler.oncall.search.arrays import Array, numbers
+from scheduler.oncall.search.arrays import Array, numbers, real
 from scheduler.oncall.search.state import Diary, State
 from scheduler.oncall.search.term import Flaw, Term
 from scheduler.oncall.search.tiers import POLISH
@@ -39,4 +39,4 @@ class Spacing(Term):
     def _cost(self, early: i64, late: i64, person: i64) -> i64:
         gap = self._starts[late] - self._ends[early]
         short = self._ideal[person] - gap if gap > 0 else self._ideal[person]
-        return i64(float(short * short) * self._scale[person]) if short > 0 else 0
+        return int(real(short * short) * self._scale[person]) if short > 0 else 0

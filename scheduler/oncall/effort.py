@@ -1,0 +1,83 @@
+"""How hot, and for how long, each tier is annealed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .search import tiers
+from .search.tiers import FINISH, POLISH, TIERS
+
+STEPS_A_BLOCK = 100
+STEPS_A_FLAW = 8_000
+FEWEST_STEPS, MOST_STEPS = 5_000, 2_000_000
+GROWTH = 1.5
+HOTTER = 3.0
+WALL = 1e9
+
+
+@dataclass(frozen=True)
+class Effort:
+    """One tier's temperatures, in its own cost."""
+
+    hot: float
+    cold: float
+    polish: float
+    """What one POLISH of FINISH weighs against `hot`: it leads the way over the plateaus."""
+    rounds: int
+    patience: int
+    """So many rounds in a row with no gain end the tier."""
+
+
+def efforts(wishes: Sequence[int]) -> dict[int, Effort]:
+    """`wishes` are what the team's kinds of unmet wish cost."""
+    most, least = max(wishes, default=1), min(wishes, default=1)
+    return {
+        tiers.HARD: Effort(0.5, 0.075, polish=0.002, rounds=9, patience=9),
+        tiers.BACK_TO_BACK: Effort(0.4, 0.06, polish=0.002, rounds=6, patience=3),
+        tiers.CHANGES: Effort(0.5, 0.075, polish=0, rounds=6, patience=3),
+        tiers.UNFAIR: Effort(1, 0.15, polish=0.3, rounds=6, patience=2),
+        tiers.CHURN: Effort(0.5, 0.075, polish=0, rounds=3, patience=2),
+        tiers.WISHES: Effort(most / 2, least / 12, 0.1 * least / most, rounds=4, patience=2),
+        tiers.SPREAD: Effort(most**2, least**2 / 6, 0.1 * least / most, rounds=2, patience=2),
+        tiers.FINISH: Effort(0.3 * POLISH, 0.006 * POLISH, polish=0, rounds=1, patience=1),
+    }
+
+
+@dataclass(frozen=True)
+class Round:
+    """One run of the annealer. Its weights are scaled so that it starts at a temperature of 1.
+
+    Rounds grow longer. Every second one is bold: it is hotter, and may cut through the tiers above.
+    """
+
+    efforts: dict[int, Effort]
+    tier: int
+    number: int
+
+    def steps(self, blocks: int, flaws: int) -> int:
+        """Moves are aimed, so a few flaws in a large schedule need few steps."""
+        steps = min(STEPS_A_BLOCK * blocks, STEPS_A_FLAW * (flaws or blocks))
+        return min(int(max(steps, FEWEST_STEPS) * GROWTH**self.number), MOST_STEPS)
+
+    def weights(self) -> list[float]:
+        effort, barrier = self.efforts[self.tier], 1.0 if self.is_bold else WALL
+        weights = [barrier / self.efforts[above].hot for above in range(self.tier)]
+        weights += [0.0] * (TIERS - self.tier)
+        weights[FINISH] = effort.polish / POLISH * effort.hot / self.T0
+        weights[self.tier] = 1 / self.T0
+        return weights
+
+    @property
+    def is_bold(self) -> bool:
+        return self.number % 2 == 1
+
+    @property
+    def T0(self) -> float:
+        return self.efforts[self.tier].hot * (HOTTER if self.is_bold else 1)
+
+    @property
+    def cooling(self) -> float:
+        return self.efforts[self.tier].cold / self.T0
+
+    def done(self, part: float) -> float:
+        """How far the whole search has come, when that part of this round is done."""
+        return (self.tier + 1 - 0.5**self.number * (1 - part / 2)) / TIERS
