@@ -30,12 +30,12 @@ def render(report: Report) -> bytes:
 
 def _section(section: Section) -> list[str]:
     """What the terminal shows stands in the open; the other tables are folded away."""
-    body = [_sentence(section.note), *_table(section)]
     if section.brief is not None:
-        return [f"### {section.title}", *body[1:]]
-    if section.table is not None:
-        return [f"<details><summary>{section.title}</summary>", *body, "</details>"]
-    return []
+        return [f"### {section.title}", *_table(section)]
+    if section.table is None:
+        return []
+    opening = f"<details><summary>{section.title}</summary>"
+    return [opening, _sentence(section.note), *_table(section), "</details>"]
 
 
 def _table(section: Section) -> Iterator[str]:

@@ -23,7 +23,7 @@ def show(report: Report) -> None:
     console.width = min(console.width, WIDTH)
     lines = console.render_lines(Group(*_blocks(report)), pad=False)
     segments = (segment for line in lines for segment in _printable(line, console.encoding))
-    console.print(Segments(segments))
+    console.print(Segments(segments), crop=False)
 
 
 def _blocks(report: Report) -> Iterator[RenderableType]:
@@ -34,7 +34,7 @@ def _blocks(report: Report) -> Iterator[RenderableType]:
 
 
 def _section(section: Section) -> Iterator[RenderableType]:
-    if section.brief is None or section.brief.empty:
+    if section.brief is None:
         return
     shown = section.brief.iloc[: section.brief_rows]
     table = Table(box=None, pad_edge=False, header_style="bold cyan")

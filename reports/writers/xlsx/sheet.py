@@ -100,7 +100,7 @@ class Sheet:
     def link(self, title: str) -> None:
         """Makes the first cell of the last row lead to another sheet."""
         link = Hyperlink(f"A{self.rows}", location=f"{quote_sheetname(title)}!A1")
-        self.worksheet._hyperlinks.append(link)
+        self.worksheet._hyperlinks.append(link)  # The public way would tie it to a shared cell.
 
     def _cell(self, value: Any, look: Look) -> Cell:
         """Styling a cell is slow, and each is saved before the next is made: one serves a look."""

@@ -18,7 +18,7 @@ def findings(judgement: Judgement, most: int | None) -> Section | None:
     quoted = table[table["Finding"] == "Unmet wish"].index[:QUOTED_WISHES]
     brief = table.drop(index=quoted, columns="Person")
     note = "Each empty slot, broken rule, back-to-back slot, unfair share and unmet wish."
-    return Section("Findings", note, table, brief=brief, brief_rows=most)
+    return Section("Findings", note, table, brief=brief if len(brief) else None, brief_rows=most)
 
 
 def sentence(breach: Breach) -> str:
