@@ -59,15 +59,13 @@ def run(
     """
     _refuse_unused(["tests"], "the runner says which tests exist")
     if plan:
-        _refuse_unused(
-            ["timings", "columns", "unit", *model.keys() - {"runner"}], "--plan is given"
-        )
+        planning = ["timings", "columns", "unit", *model.keys() - {"runner"}]
+        _refuse_unused(planning, "the plan is already made")
     check_outputs(outputs, [plan] if plan else timings, [".json", ".csv"])
 
     def make_plan(suite: shard.Suite, machines: int) -> shard.SavedPlan:
-        made = shard.plan(
-            shard.read_timings(timings, columns, unit), machines, tests=suite, **model
-        )
+        past = shard.read_timings(timings, columns, unit)
+        made = shard.plan(past, machines, tests=suite, **model)
         if untimed := int((~made.estimates.known).sum()):
             tell(f"No timings for {untimed:,} of {reports.counted(len(suite.tests), 'test')}.")
         return made.saved()
@@ -95,6 +93,4 @@ def _headline(share: shard.Share) -> str:
     plan = share.plan
     work = f"{len(share.tests):,} of {reports.counted(len(plan.rows), 'test')}"
     idle = "" if share.tests else ", so the runner is not started"
-    return (
-        f"Machine {share.machine} of {plan.machines} runs {work}{idle} (plan {plan.fingerprint})."
-    )
+    return f"Machine {share.machine} of {plan.machines} runs {work}{idle}. Plan {plan.fingerprint}."

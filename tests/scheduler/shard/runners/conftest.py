@@ -28,10 +28,10 @@ def project(request, tmp_path, monkeypatch):
 def pipeline(project, evenly):
     """Runs each machine in turn, with its report in `reports/`, and gives what ran on each."""
 
-    def run(machines, *options, launcher=(), arguments=()):
+    def run(machines, *options, launcher=(), arguments=(), form="xml"):
         shares = []
         for number in range(1, machines + 1):
-            reporting, variables = project.reporting(project.root / "reports" / f"{number}.xml")
+            reporting, variables = project.reporting(project.root / f"reports/{number}.{form}")
             command = [*launcher, *project.command, *arguments, *reporting]
             shard = f"--shard={number}/{machines}"
             result = evenly("shard", "run", shard, *options, "--", *command, env=variables)

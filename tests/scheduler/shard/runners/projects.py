@@ -42,6 +42,7 @@ def note(name):
 class Project:
     root: Path
     launcher = ("env",)
+    other_format = "xml"
 
     def write(self, name, text):
         path = self.root / name
@@ -58,7 +59,7 @@ class Project:
         pass
 
     def reporting(self, path):
-        """The arguments and variables that make the runner write its JUnit report there."""
+        """The arguments and variables that make the runner write its report there."""
         raise NotImplementedError
 
     def ran(self):
@@ -94,6 +95,7 @@ class Pytest(Project):
 
 class Node(Project):
     launcher = ("npx",)
+    other_format = "json"
     title_filter = "-t"
 
     def missing(self):
@@ -127,6 +129,8 @@ class Playwright(Node):
         self.write("playwright.config.js", f"console.log('chatter'); module.exports = {config};")
 
     def reporting(self, path):
+        if path.suffix == ".json":
+            return ["--reporter=json"], {"PLAYWRIGHT_JSON_OUTPUT_FILE": str(path)}
         return ["--reporter=junit"], {"PLAYWRIGHT_JUNIT_OUTPUT_FILE": str(path)}
 
 
@@ -139,6 +143,9 @@ class Jest(Node):
         self.write("jest.config.js", "console.log('chatter'); module.exports = { transform: {} };")
 
     def reporting(self, path):
+        if path.suffix == ".json":
+            path.parent.mkdir(exist_ok=True)
+            return ["--json", f"--outputFile={path}"], {}
         return ["--reporters", "jest-junit"], {"JEST_JUNIT_OUTPUT_FILE": str(path)}
 
 
@@ -147,7 +154,8 @@ class Vitest(Node):
     header = "import { test } from 'vitest'; import fs from 'node:fs';"
 
     def reporting(self, path):
-        return ["--reporter=junit", f"--outputFile={path}"], {}
+        reporter = "json" if path.suffix == ".json" else "junit"
+        return [f"--reporter={reporter}", f"--outputFile={path}"], {}
 
 
 class RSpec(Project):

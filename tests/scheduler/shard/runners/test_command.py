@@ -59,3 +59,11 @@ def test_a_command_that_cannot_be_shared_out_is_refused(line, name, message):
 def test_a_count_is_read_however_it_is_written(words, count):
     with open_runner(["jest", *words.split()]) as runner:
         assert runner.command.count("--maxWorkers", "-w") == count
+
+
+@pytest.mark.parametrize("options", ["old.csv", "--workers 2", "--tests -"])
+def test_options_that_a_given_plan_would_ignore_are_refused(evenly, options):
+    result = evenly("shard", "run", "--plan=plan.json", *options.split(), "--", "pytest")
+
+    assert result.exit_code == 2
+    assert "Leave out" in result.stderr

@@ -31,11 +31,13 @@ def test_the_loop_closes_on_awkward_names_and_a_retry(project, pipeline, evenly)
     assert evenly("shard", "record", "reports", "--into", "history.csv").exit_code == 0
 
     shutil.rmtree("reports")
-    assert together(pipeline(2, "history.csv", "-o", "plan.json")) == sorted(tests)
+    second = pipeline(2, "history.csv", "-o", "plan.json", form=project.other_format)
+    assert together(second) == sorted(tests)
     planned = shard.Suite.of(row.test for row in shard.read_plan("plan.json").rows)
     assert shard.estimate(shard.read_timings([Path("history.csv")]), planned).known.all()
 
-    Path("reports/1.xml").unlink()
+    assert evenly("shard", "verify", "plan.json", "reports").exit_code == 0
+    min(Path("reports").iterdir()).unlink()
     assert evenly("shard", "verify", "plan.json", "reports").exit_code == 1
 
 
