@@ -15,7 +15,6 @@ from scheduler.oncall.search.roster import Roster
 from scheduler.oncall.search.term import Flaw
 from scheduler.oncall.search.tiers import CHANGES, SPREAD, TIERS, WISHES
 
-
 # A move that changes a cost ages the list of flaws as much as this many steps do.
 STALER: Final = 8
 

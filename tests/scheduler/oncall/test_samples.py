@@ -67,11 +67,13 @@ def test_sixty_people_share_three_rotations_for_a_year(samples):
     database = [slot for slot in checker.slots if slot.rotation == "database"]
     assert slots_off(checker, held, database, database[0].who) < 1
 
-    # The database's long shifts are more than an equal share, so the others share the rest.
-    rest = [slot for slot in checker.slots if slot.rotation != "database"]
-    others, loads = set(checker.people) - database[0].who, checker.loads(held)
-    for name, share in checker.shares(rest, others).items():
-        assert abs(loads[name]["total"] - share) < 24
+    # Shares cannot be equal: the database is more than a share, and support is less than one.
+    # So each of the three groups keeps to one rotation.
+    platform = [slot for slot in checker.slots if slot.rotation == "platform"]
+    assert slots_off(checker, held, platform, platform[0].who - database[0].who) < 1
+    support = [slot for slot in checker.slots if slot.rotation == "support"]
+    others = support[0].who - platform[0].who - database[0].who
+    assert slots_off(checker, held, support, others) < 1
 
 
 @pytest.mark.parametrize("seed", [0, 1])
