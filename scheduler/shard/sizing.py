@@ -2,23 +2,24 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice, takewhile
 from typing import Any
 
 from scheduler import limits
 from scheduler.errors import Faults
 from scheduler.shard.bounds import lower_bound, obstacles
+from scheduler.shard.encode import Workload
 from scheduler.shard.judge import machine_times, objective
 from scheduler.shard.model import Model
 from scheduler.shard.optimise import Progress, optimise
 from scheduler.shard.planning import Source, Tests, prepare
-from scheduler.shard.results import Size, Sizing
+from scheduler.shard.results import Obstacle, Size, Sizing
 
 USUAL_COUNTS = (*range(1, 17), 20, 24, 32, 48, 64)
 LONGEST_SHOWN = 5
-MOST_SHOWN = 100
+MOST_OBSTACLES = 100
 
 
 def size(
@@ -36,70 +37,97 @@ def size(
     `target` and `startup` are in seconds, and the target includes start-up. `price` is that of
     one machine for one minute. The rest is as in `plan`, which does as well or better.
     """
-    _check(target=target, startup=startup, price=price)
-    model, _, _, workload = prepare(timings, tests, Model(**options))
-    counts = range(1, min(len(set(workload.ties.tolist())) or 1, limits.MACHINES.most) + 1)
-
-    def wait(ms: float) -> float:
-        return round(startup + ms / 1000, 3)
-
-    @cache
-    def bound(machines: int) -> float:
-        return wait(lower_bound(workload, machines).seconds * 1000)
-
-    @cache
-    def sized(machines: int, quick: bool = True) -> Size:
-        found = optimise(workload, machines, model.seed, quick)
-        seconds = wait(objective(workload, found.assignment, machines))
-        if quick and target is not None and bound(machines) <= target < seconds:
-            return sized(machines, quick=False)
-        baseline = wait(objective(workload, found.lpt, machines))
-        billed = sum(map(wait, machine_times(workload, found.assignment, machines).tolist()))
-        cost = None if price is None else price * billed / 60
-        return Size(machines, seconds, baseline, bound(machines), round(billed, 3), cost)
-
-    fewest = None
-    if target is not None:
-        possible = counts[bisect_left(counts, True, key=lambda count: bound(count) <= target) :]
-        fewest = _first(possible, lambda count: sized(count).seconds <= target)
-
-    sizes = {count: sized(count) for count in ([fewest - 1, fewest] if fewest else []) if count}
-    for done, count in enumerate(USUAL_COUNTS):
-        sizes[count] = sized(count)
-        if progress:
-            progress(done / len(USUAL_COUNTS))
-        if count == counts[-1] or sizes[count].seconds <= bound(counts[-1]):
-            break
-
-    longest = obstacles(workload)
-    if target is None:
-        in_the_way = islice(longest, LONGEST_SHOWN)
-    else:
-        in_the_way = islice(
-            takewhile(lambda job: wait(job.seconds * 1000) > target, longest), MOST_SHOWN
-        )
-    return Sizing(
-        tuple(sizes[count] for count in sorted(sizes)),
-        fewest,
-        tuple(in_the_way),
-        target,
-        startup,
-        price,
-        model,
-    )
-
-
-def _check(**amounts: float | None) -> None:
     with Faults() as faults:
-        for name, amount in amounts.items():
+        for name, amount in ("target", target), ("start-up", startup), ("price", price):
             if amount is not None and not 0 <= amount < math.inf:
                 faults.add(f"The {name} must be 0 or more, not {amount}.")
+    model, _, _, workload = prepare(timings, tests, Model(**options))
+    sizer = _Sizer(workload, model.seed, target, startup, price)
+
+    counts = sizer.usual_counts(progress)
+    if first := sizer.first_to_meet_target():
+        counts |= {max(first - 1, 1), first}
+    sizes = tuple(map(sizer.size, sorted(counts)))
+    fewest = next(filter(sizer.meets_target, sorted(counts)), None)
+    return Sizing(sizes, fewest, sizer.obstacles(), target, startup, price, model)
 
 
-def _first(counts: range, suffices: Callable[[int], bool]) -> int | None:
-    """Each try is a search, and the answer is mostly near the start: gallop, then bisect."""
-    end = 1
-    while end < len(counts) and not suffices(counts[end - 1]):
-        end *= 2
-    near = counts[end // 2 : end]
-    return next(iter(near[bisect_left(near, True, key=suffices) :]), None)
+@dataclass
+class _Sizer:
+    workload: Workload
+    seed: int
+    target: float | None
+    startup: float
+    price: float | None
+    _sizes: dict[int, Size] = field(default_factory=dict)
+
+    def usual_counts(self, progress: Progress | None) -> set[int]:
+        """Up to the first beyond which more machines gain nothing."""
+        counts, floor = set(), self._bound(self._most)
+        for count in USUAL_COUNTS:
+            counts.add(count)
+            if self.size(count).seconds <= floor or count >= self._most:
+                break
+            if progress:
+                progress(len(counts) / len(USUAL_COUNTS))
+        return counts
+
+    def first_to_meet_target(self) -> int | None:
+        """Each try is a search, and the answer is mostly near the bound's: gallop, then bisect."""
+        counts = range(1, self._most + 1)
+        counts = counts[bisect_left(counts, True, key=self._may_meet_target) :]
+        end = 1
+        while end < len(counts) and not self.meets_target(counts[end - 1]):
+            end *= 2
+        near = counts[end // 2 : end]
+        return next(iter(near[bisect_left(near, True, key=self.meets_target) :]), None)
+
+    def meets_target(self, machines: int) -> bool:
+        return self._is_in_time(self.size(machines).seconds)
+
+    def size(self, machines: int) -> Size:
+        """From a quick search, unless a full one could decide whether the target is met."""
+        if machines not in self._sizes:
+            size = self._search(machines, quick=True)
+            if self._is_in_time(size.bound) and not self._is_in_time(size.seconds):
+                size = self._search(machines, quick=False)
+            self._sizes[machines] = size
+        return self._sizes[machines]
+
+    def obstacles(self) -> tuple[Obstacle, ...]:
+        longest = obstacles(self.workload)
+        if self.target is None:
+            return tuple(islice(longest, LONGEST_SHOWN))
+        late = takewhile(lambda job: not self._is_in_time(self._wait(job.seconds)), longest)
+        return tuple(islice(late, MOST_OBSTACLES))
+
+    def _search(self, machines: int, quick: bool) -> Size:
+        workload = self.workload
+        found = optimise(workload, machines, self.seed, quick)
+        busy = int(machine_times(workload, found.assignment, machines).sum()) / 1000
+        billed = round(machines * self.startup + busy, 3)
+        return Size(
+            machines,
+            self._wait(objective(workload, found.assignment, machines) / 1000),
+            self._wait(objective(workload, found.lpt, machines) / 1000),
+            self._bound(machines),
+            billed,
+            None if self.price is None else self.price * billed / 60,
+        )
+
+    def _may_meet_target(self, machines: int) -> bool:
+        return self.target is not None and self._is_in_time(self._bound(machines))
+
+    def _is_in_time(self, wait: float) -> bool:
+        return self.target is not None and wait <= self.target
+
+    def _bound(self, machines: int) -> float:
+        return self._wait(lower_bound(self.workload, machines).seconds)
+
+    def _wait(self, seconds: float) -> float:
+        return round(self.startup + seconds, 3)
+
+    @cached_property
+    def _most(self) -> int:
+        """More machines than jobs would stand idle."""
+        return min(int(self.workload.jobs.max(initial=0)) + 1, limits.MACHINES.most)

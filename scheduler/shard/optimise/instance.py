@@ -13,9 +13,8 @@ from scheduler.shard.search.placement import Placement
 from scheduler.shard.search.resplit import Resplit
 from scheduler.shard.search.shards import Shards
 
-# What a whole search may take when compiled. A vast suite gets longer, and a tiny one needs less.
+# What a whole search may take when compiled. A tiny suite needs less.
 NANOSECONDS = 500_000_000
-NANOSECONDS_A_JOB = 5_000
 STEPS_A_CUBED_JOB = 150
 
 
@@ -42,8 +41,7 @@ class Instance:
     def steps(self, share: float, resplits: bool) -> int:
         """A share of the budget, which counts steps so that every computer finds the same plan."""
         jobs = len(self._first_tests)
-        nanoseconds = max(NANOSECONDS, NANOSECONDS_A_JOB * jobs)
-        steps = min(nanoseconds // self._nanoseconds_a_step(resplits), STEPS_A_CUBED_JOB * jobs**3)
+        steps = min(NANOSECONDS // self._nanoseconds_a_step(resplits), STEPS_A_CUBED_JOB * jobs**3)
         return int(share * steps) + 1
 
     def _nanoseconds_a_step(self, resplits: bool) -> int:

@@ -13,7 +13,7 @@ from scheduler.shard.search.placement import Move, Placement
 
 EARLY: Final = -1
 LATE: Final = 1
-END: Final = 2**40
+END: Final = 2**40  # Beyond every test's place in a queue.
 
 
 class Clock:

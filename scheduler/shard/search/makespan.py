@@ -7,9 +7,8 @@ from librt.random import Random
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from anneal.core.problem import Problem
 from scheduler.shard.search.clocks import time
-from scheduler.shard.search.shards import Shards
+from scheduler.shard.search.shards import Shards, ShardsProblem
 
 # Time that a move wastes, on set-up or idle workers, counts a little even on an early machine.
 WASTE: Final = 0.05
@@ -19,14 +18,14 @@ PART: Final = 4.0
 
 
 @final
-class Makespan(Problem[list[int]]):
+class Makespan(ShardsProblem):
     """A maximum is flat under most moves, so the search steers by each machine's overrun instead.
 
     The deadline is just below the best objective so far, and moves down each time it is met.
     """
 
     def __init__(self, shards: Shards, rank: i64, bound: i64, grain: i64) -> None:
-        self._shards = shards
+        super().__init__(shards)
         self._clock = shards.clock
         self._move = shards.move
         self._rank = rank
@@ -74,15 +73,6 @@ class Makespan(Problem[list[int]]):
         self._shards.accept()
         if on_time > self._rank:
             self._tighten()
-
-    def reject(self) -> None:
-        self._shards.reject()
-
-    def keep(self) -> None:
-        self._shards.placement.assignment.keep()
-
-    def best(self) -> list[int]:
-        return self._shards.placement.assignment.kept()
 
     def _tighten(self) -> None:
         clock = self._clock

@@ -19,7 +19,7 @@ WHOLE_PART: Final = 16
 OTHERS_WHOLE_PART: Final = 32
 COINS: Final = 64
 
-REACH: Final = 8
+REACH: Final = 8  # How many places apart, by length, jobs still count as alike.
 
 
 @final

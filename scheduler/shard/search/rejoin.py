@@ -6,17 +6,16 @@ from typing import final
 from librt.random import Random
 from mypy_extensions import i64
 
-from anneal.core.problem import Problem
 from scheduler.shard.search.clocks import time
-from scheduler.shard.search.shards import Shards
+from scheduler.shard.search.shards import Shards, ShardsProblem
 
 
 @final
-class Rejoin(Problem[list[int]]):
+class Rejoin(ShardsProblem):
     """The fewest parts, by moves that make no machine end later than the plan does."""
 
     def __init__(self, shards: Shards, rank: i64) -> None:
-        self._shards = shards
+        super().__init__(shards)
         self._deadline = shards.clock.objective(rank)
 
     def loss(self) -> float:
@@ -39,12 +38,3 @@ class Rejoin(Problem[list[int]]):
 
     def accept(self) -> None:
         self._shards.accept()
-
-    def reject(self) -> None:
-        self._shards.reject()
-
-    def keep(self) -> None:
-        self._shards.placement.assignment.keep()
-
-    def best(self) -> list[int]:
-        return self._shards.placement.assignment.kept()

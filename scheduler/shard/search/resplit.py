@@ -10,7 +10,7 @@ from mypy_extensions import i64
 from scheduler.shard.search.clocks import EARLY, LATE, Clock, find_machine, time
 from scheduler.shard.search.placement import Move, Placement
 
-POOL: Final = 8
+POOL: Final = 8  # Jobs to share anew. Each one more doubles the cost of a move.
 
 
 @final

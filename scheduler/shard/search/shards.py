@@ -5,6 +5,7 @@ from typing import Final, final
 from librt.random import Random
 from mypy_extensions import i64
 
+from anneal.core.problem import Problem
 from scheduler.shard.search.clocks import Clock
 from scheduler.shard.search.neighbours import Neighbours
 from scheduler.shard.search.parts import Parts
@@ -51,3 +52,19 @@ class Shards:
 
     def reject(self) -> None:
         self.parts.shift(self.move, -1)
+
+
+class ShardsProblem(Problem[list[int]]):
+    """A problem whose state is shards, and whose answer is each job's machine."""
+
+    def __init__(self, shards: Shards) -> None:
+        self._shards = shards
+
+    def reject(self) -> None:
+        self._shards.reject()
+
+    def keep(self) -> None:
+        self._shards.placement.assignment.keep()
+
+    def best(self) -> list[int]:
+        return self._shards.placement.assignment.kept()
