@@ -18,6 +18,8 @@ from scheduler.shard.read.sources import Paths
 from scheduler.shard.timings import Timings
 
 KEEP = 30
+GONE_DAYS = 90
+"""Runs alone cannot show that a test was deleted: a weekly suite may share a busy history."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ def record(
     """Adds these reports to a history CSV as one run, or as more of a run that it has.
 
     Without `run`, the run is named after its content. Each test keeps its last `keep` rows: by
-    default 30 in a history that Evenly started, and all of them in any other.
+    default 30 in a history that Evenly started, and all of them in any other. A history that is
+    trimmed also loses the tests that it has not seen for 30 runs and 90 days.
     """
     history = Path(into)
     if keep is not None and keep < 1:
@@ -138,10 +141,14 @@ def _merge(new: pd.DataFrame, ledger: Ledger) -> int:
 
 def _trim(ledger: Ledger, keep: int) -> int:
     rows = ledger.observations
-    age = Timings(rows).ages["runs"]
+    ages = Timings(rows).ages
+    last_seen = ages.groupby(rows["test"]).transform("min")
+    deleted = (last_seen["runs"] >= max(keep, KEEP)) & (last_seen["days"] > GONE_DAYS)
     # Rows with neither run nor date came first, and are as old as their place in the file says.
     placed = (rows["run"] != "") | rows["date"].notna()
-    age = age.where(placed, age.max() + rows.index.to_series().rank(ascending=False))
-    old = rows.index[age.groupby(rows["test"]).rank(method="dense") > keep]
+    age = ages["runs"].where(
+        placed, ages["runs"].max() + rows.index.to_series().rank(ascending=False)
+    )
+    old = rows.index[deleted | (age.groupby(rows["test"]).rank(method="dense") > keep)]
     ledger.remove(old)
     return len(old)

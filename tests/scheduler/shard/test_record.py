@@ -94,6 +94,15 @@ def test_its_own_history_keeps_each_tests_last_30(report, history):
     }
 
 
+@pytest.mark.parametrize(("runs", "kept"), [(28, {"a", "weekly", "gone"}), (29, {"a", "weekly"})])
+def test_a_test_unseen_for_30_runs_and_90_days_is_dropped(report, history, runs, kept):
+    busy = "".join(f"{run},2099-06-01,a,1,1\n" for run in range(3, 2 + runs))
+    old = "1,2099-01-01,gone,1,1\n2,2099-05-01,weekly,1,1\n"
+    history.write_text(f"run,date,test,seconds,evenly_format\n{old}{busy}")
+    shard.record(report(a=1), history, run="100")
+    assert {test for (test,) in rows(history, "test")} == kept
+
+
 def test_another_history_is_trimmed_only_when_asked(report, history):
     old = "run,date,test,seconds\n" + "".join(f"{run},2020-01-01,a,1\n" for run in range(40))
     history.write_text(old)
