@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 
 from scheduler.errors import InputError
+from scheduler.numerals import half_width
 
 YEARS = range(1970, 2200)
 SPREADSHEET_EPOCH = datetime(1899, 12, 30)
@@ -16,7 +17,8 @@ EAST_ASIAN = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일
 
 def day_comes_first(texts: Iterable[str]) -> bool | None:
     """What a column shows: 13/04/2027 says yes and 04/13/2027 no. None if neither, or both."""
-    pairs = [(int(m[1]), int(m[3])) for text in texts if (m := YEAR_LAST.search(text))]
+    found = filter(None, (YEAR_LAST.search(half_width(text)) for text in texts))
+    pairs = [(int(match[1]), int(match[3])) for match in found]
     orders = {first > 12 for first, second in pairs if (first > 12) != (second > 12)}
     return orders.pop() if len(orders) == 1 else None
 
@@ -24,7 +26,7 @@ def day_comes_first(texts: Iterable[str]) -> bool | None:
 def parse_moment(text: str, day_first: bool | None = None) -> date | datetime:
     """A date or, if the text has a time of day, a datetime: naive unless it has an offset."""
     try:
-        moment = _read(text.strip(), day_first)
+        moment = _read(half_width(text).strip(), day_first)
     except InputError:
         raise
     except (ValueError, ArithmeticError):

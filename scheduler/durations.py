@@ -3,7 +3,7 @@
 import re
 
 from scheduler.errors import InputError
-from scheduler.numerals import SPACER, parse_number
+from scheduler.numerals import SPACER, half_width, parse_number
 
 SECONDS_IN = {
     name: seconds
@@ -21,8 +21,9 @@ SECONDS_IN = {
 }
 LONGEST = 100 * 365 * SECONDS_IN["d"]
 
-NUMBER = r"[0-9.,]++(?:e[-+]?[0-9]++)?"
-PART = re.compile(rf"({NUMBER})\s*+([^\W\d_]++)[.,]?\s*+")
+NUMBER = re.compile(r"[0-9.,]++(?:e[-+]?[0-9]++)?")
+NEGATIVE = re.compile(r"[-\N{MINUS SIGN}]\s*[0-9.,]")
+PART = re.compile(rf"({NUMBER.pattern})\s*+([^\W\d_]++)[.,]?\s*+")
 CLOCK = re.compile(r"(?:([0-9]+):(?=[0-5]?[0-9]:))?([0-9]+):([0-5][0-9](?:[.,][0-9]+)?)")
 
 
@@ -31,10 +32,10 @@ def parse_duration(text: str, unit: float | None = 1.0, mark: str | None = None)
 
     A clock's two fields, as in 01:32, are minutes and seconds. `mark` is the decimal mark.
     """
-    spelt = SPACER.sub("", text.strip().casefold()).removeprefix("+")
-    if re.match(r"[-\N{MINUS SIGN}]\s*[0-9.,]", spelt):
+    spelt = SPACER.sub("", half_width(text).strip().casefold()).removeprefix("+")
+    if NEGATIVE.match(spelt):
         raise InputError(f"{text!r} is negative. A duration is zero or more.")
-    if re.fullmatch(NUMBER, spelt):
+    if NUMBER.fullmatch(spelt):
         if unit is None:
             raise InputError(f"{text!r} has no unit. Write it like 90s, 10m, 12h, 2d or 4w.")
         seconds = parse_number(spelt, mark) * unit

@@ -19,6 +19,7 @@ FILE_BYTES = Limit(256 * 2**20, "bytes in one file")
 WORKBOOK_BYTES = Limit(256 * 2**20, "bytes in an unpacked workbook")
 TABLE_ROWS = Limit(5_000_000, "rows in a table")
 TABLE_COLUMNS = Limit(1_000, "columns in a table")
+TABLE_CELLS = Limit(50_000_000, "cells in a table")
 NESTING = Limit(64, "levels of nesting")
 
 TESTS = Limit(1_000_000, "tests")

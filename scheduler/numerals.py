@@ -11,12 +11,18 @@ SPACERS = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUOTATIO
 SPACER = re.compile(f"(?<=[0-9])[{SPACERS}](?=[0-9]{{3}}(?![0-9]))")
 WITH_POINT = re.compile(r"([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d*)(\.\d*)?([eE][-+]?\d+)?", re.ASCII)
 SWAP_MARKS = str.maketrans(".,", ",.")
+FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {0x3000: 0x20}
+
+
+def half_width(text: str) -> str:
+    """ASCII for the wide digits, letters and signs that East Asian keyboards type."""
+    return text if text.isascii() else text.translate(FULL_WIDTH)
 
 
 def decimal_mark(texts: Iterable[str]) -> str | None:
     """The mark shown by the first number that can be read in only one way."""
-    for text in texts:
-        for digits in DIGITS.findall(text):
+    for text in dict.fromkeys(texts):
+        for digits in DIGITS.findall(half_width(text)):
             marks = [mark for mark in ".," if _value(digits, mark) is not None]
             if len(marks) == 1:
                 return marks[0]
@@ -25,7 +31,7 @@ def decimal_mark(texts: Iterable[str]) -> str | None:
 
 def parse_number(text: str, mark: str | None = None) -> float:
     """A finite number, not below zero. `mark` settles 1,234 and 1.234, which read both ways."""
-    digits = SPACER.sub("", text.strip().removeprefix("+"))
+    digits = SPACER.sub("", half_width(text).strip().removeprefix("+"))
     point, comma = _value(digits, "."), _value(digits, ",")
     if point is not None and comma is not None:
         if mark is None and "," in digits:

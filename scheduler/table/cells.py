@@ -9,9 +9,15 @@ from typing import TypeVar
 from scheduler.dates import day_comes_first, parse_moment
 from scheduler.durations import parse_duration, unit_in
 from scheduler.errors import Fault, Faults, InputError, Place
-from scheduler.numerals import decimal_mark, parse_number
+from scheduler.numerals import decimal_mark, half_width, parse_number
 
 T = TypeVar("T")
+
+UNCALCULATED = "\0"
+"""Stands for a formula that a program wrote and no spreadsheet has worked out."""
+NO_RESULT = (
+    "This formula has never been calculated. Open the workbook in a spreadsheet and save it."
+)
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,7 @@ class Table:
     header: Sequence[str]
     columns: Mapping[str, int]
     lines: Sequence[int]
-    cells: Mapping[str, list[str]]
+    cells: Sequence[list[str]]  # A list for each column.
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -38,7 +44,18 @@ class Table:
         return field in self.columns
 
     def __getitem__(self, field: str) -> list[str]:
-        return self.cells[field] if field in self else [""] * len(self)
+        return self.column(self.columns[field]) if field in self else [""] * len(self)
+
+    def column(self, position: int) -> list[str]:
+        """Any column, whether or not a field took it."""
+        texts = self.cells[position]
+        if self.sheet and UNCALCULATED in texts:
+            raise InputError(
+                Fault(NO_RESULT, self._place(row, position))
+                for row, text in enumerate(texts)
+                if text == UNCALCULATED
+            )
+        return texts
 
     def heading(self, field: str) -> str:
         """The field's header as it was typed."""
@@ -50,11 +67,14 @@ class Table:
         return [name for at, name in enumerate(self.header) if name and at not in taken]
 
     def place(self, row: int, field: str | None = None) -> Place:
+        return self._place(row, self.columns.get(field or "", 0))
+
+    def _place(self, row: int, position: int) -> Place:
         if self.sheet is None:
             return Place(self.path, self.lines[row])
         from openpyxl.utils import get_column_letter
 
-        column = get_column_letter(self.columns.get(field or "", 0) + 1)
+        column = get_column_letter(position + 1)
         return Place(self.path, self.lines[row], f"{self.sheet}!{column}{self.lines[row]}")
 
     def parse(self, field: str, parse: Callable[[str], T]) -> list[T | None]:
@@ -77,10 +97,7 @@ class Table:
     def numbers(self, field: str) -> list[float | None]:
         """Numbers, and percentages as fractions."""
         mark = decimal_mark(self[field])
-        return self.parse(
-            field,
-            lambda text: parse_number(text.removesuffix("%"), mark) / (100 if "%" in text else 1),
-        )
+        return self.parse(field, lambda text: _fraction(half_width(text), mark))
 
     def seconds(self, field: str, unit: float | None = None) -> list[float | None]:
         """Durations. Bare numbers count in `unit` seconds, or else in the header's unit."""
@@ -90,10 +107,14 @@ class Table:
 
     def moments(self, *fields: str) -> list[list[date | datetime | None]]:
         """Dates or times for each field. Together the columns show if the day comes first."""
-        day_first = day_comes_first({text for field in fields for text in self[field]})
+        day_first = day_comes_first(set().union(*(self[field] for field in fields)))
         columns = []
         with Faults() as faults:
             for field in fields:
                 with faults.at():
                     columns.append(self.parse(field, lambda text: parse_moment(text, day_first)))
         return columns
+
+
+def _fraction(text: str, mark: str | None) -> float:
+    return parse_number(text.removesuffix("%"), mark) / (100 if "%" in text else 1)

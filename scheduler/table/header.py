@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from scheduler.errors import Fault, Place, did_you_mean
+from scheduler.numerals import half_width
 
 TOP_ROWS = 50
 
@@ -13,7 +14,7 @@ Row = Sequence[str]
 
 def header_key(header: str) -> str:
     """The same for `Test Name`, `test_name` and `TESTNAME`."""
-    return re.sub(r"[\W_]", "", header.casefold()) or header.strip()
+    return re.sub(r"[\W_]", "", half_width(header).casefold()) or header.strip()
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ class Wanted:
 
     def _match(self, position: int, row: Row) -> Header:
         whole = [header_key(cell) for cell in row]
-        bare = [header_key(re.split(r"[(\[]", cell)[0]) for cell in row]  # "Start (UTC)"
+        bare = [
+            header_key(re.split(r"[(\[]", half_width(cell))[0]) for cell in row
+        ]  # "Start (UTC)"
         columns: dict[str, list[int]] = {}
         for field, names in self.names.items():
             taken = {found[0] for found in columns.values()}

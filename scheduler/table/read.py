@@ -1,17 +1,20 @@
 """From a file to a table: picks the sheet or separator, then takes the rows below the header."""
 
+from array import array
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 import reports
 from scheduler import limits
 from scheduler.errors import Faults, InputError, Place
-from scheduler.files import decode, read_bytes
+from scheduler.files import read_bytes
 from scheduler.table.cells import Table
 from scheduler.table.header import TOP_ROWS, Header, Row, Wanted, header_key
-from scheduler.table.sheets import Sheet, text_sheets, workbook_sheets
+from scheduler.table.sheets import Sheet, text_sheets
+from scheduler.table.workbooks import workbook_sheets
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -43,12 +46,11 @@ def _sheets(data: bytes, path: Path) -> list[Sheet]:
         raise InputError(message, Place(path))
     if data.startswith(ZIP):
         return workbook_sheets(data, path)
-    limits.TABLE_ROWS.check(data.count(b"\n"), Place(path))
-    return text_sheets(decode(data, path), path)
+    return text_sheets(data, path)
 
 
 def _choose(sheets: Sequence[Sheet], wanted: Wanted, path: Path) -> tuple[Sheet, Header]:
-    found = [(sheet, wanted.find_header(_top(sheet, path))) for sheet in sheets]
+    found = [(sheet, wanted.find_header(_top(sheet))) for sheet in sheets]
     if not any(any(header.cells) for _, header in found):
         raise InputError("There is no table in it. It needs a header and rows.", Place(path))
     fitting = [repr(sheet.name) for sheet, header in found if sheet.name and not header.missing]
@@ -58,7 +60,7 @@ def _choose(sheets: Sequence[Sheet], wanted: Wanted, path: Path) -> tuple[Sheet,
     return max(found, key=lambda pair: pair[1].fit)
 
 
-def _top(sheet: Sheet, path: Path) -> list[Row]:
+def _top(sheet: Sheet) -> list[Row]:
     top = []
     with suppress(InputError):  # Quotes look wrong under the wrong separator.
         for _, row in islice(sheet.rows(), TOP_ROWS):
@@ -71,34 +73,34 @@ def _take_rows(sheet: Sheet, header: Header, wanted: Wanted, path: Path) -> Tabl
     *above, (header_line, _) = islice(rows, header.position + 1)
     width = len(header.cells)
     limits.TABLE_COLUMNS.check(width, Place(path, header_line))
+    limits.TABLE_CELLS.check(width * sheet.height, Place(path))
     if unusable := wanted.faults(header, Place(path, header_line)):
         raise InputError(unusable)
 
-    lines, body = [], []
+    # Ids, dates and names repeat down a column. Each is cleaned once, and held once.
+    clean = cache(str.strip if sheet.name else _unguarded)
+    names = [*map(clean, header.cells)]
+    lines, cells = array("L"), list[str]()
     with Faults() as faults:
         for line, row in rows:
-            if len(row) != width:
-                if not sheet.name and "".join(row[width:]).strip():
+            texts = [*map(clean, row)]
+            if len(texts) != width:
+                if not sheet.name and any(texts[width:]):
                     faults.add(_too_wide(row, width), Place(path, line))
-                row = [*row, *[""] * width][:width]
+                texts = [*texts, *[""] * width][:width]
             # A header comes again where files were joined end to end.
-            if "".join(row).strip() and row != header.cells:
+            if any(texts) and texts != names:
                 lines.append(line)
-                body.append(tuple(row))  # The garbage collector stops visiting a tuple of text.
+                cells += texts
 
-    columns = {field: found[0] for field, found in header.columns.items()}
-    cells = {field: [row[at].strip() for row in body] for field, at in columns.items()}
-    if not sheet.name:
-        cells = {field: _unguarded(texts) for field, texts in cells.items()}
     title = [cell.strip() for _, row in above for cell in row if cell.strip()]
-    names = [cell.strip() for cell in header.cells]
-    return Table(
-        path, sheet.name, sheet.separator, title, header_line, names, columns, lines, cells
-    )
+    columns = {field: found[0] for field, found in header.columns.items()}
+    body = [cells[at::width] for at in range(width)]
+    return Table(path, sheet.name, sheet.separator, title, header_line, names, columns, lines, body)
 
 
-def _unguarded(texts: list[str]) -> list[str]:
-    return [reports.unguard(text) if text[:1] == "'" else text for text in texts]
+def _unguarded(text: str) -> str:
+    return reports.unguard(text.strip())
 
 
 def _too_wide(row: Row, width: int) -> str:

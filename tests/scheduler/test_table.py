@@ -1,4 +1,6 @@
+import re
 from datetime import date, datetime, time, timedelta
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook
@@ -43,6 +45,7 @@ def read_workbook(tmp_path):
         "\ufeff Seconds , TEST \n1.5, NA\n2 ,007\n",
         'Nightly run, by test\n\n"test","seconds"\n"NA","1.5"\n\n"007","2"\n',
         "name,Duration (ms)\nNA,1500\n007,2000\n",
+        "name,Duration（ms）\nNA,１５００\n007,２\N{IDEOGRAPHIC SPACE}ｓ\n",  # noqa: RUF001
         "name,test,seconds\nx,NA,1.5\ny,007,2\n",
         "test,seconds\nNA,1.5\ntest,seconds\n007,2\n",
     ],
@@ -79,6 +82,8 @@ def test_every_bad_cell_is_named_by_its_true_line(read):
         ("test,seconds\na,1,5", "line 2: This row has 3 cells"),
         ('test,seconds\n"a,1\nb,2', "line 2: A quote"),
         ("test,seconds" + ",x" * 1000, "at most 1,000 columns"),
+        pytest.param("test,seconds" + "\r" * 5_000_001, "5,000,000 rows", id="rows"),
+        pytest.param("test,seconds" + "," * 998 + "\na" * 50_001, "50,000,000 cells", id="cells"),
     ],
 )
 def test_a_broken_table_names_its_cause(read, text, message):
@@ -102,6 +107,32 @@ def test_a_workbooks_own_types_are_understood(read_workbook):
     assert table.seconds("seconds") == [92, 92]
     assert table.moments("date") == [[date(2027, 3, 4), datetime(2027, 3, 4, 9)]]
     assert table.place(1, "seconds").cell == "Runs!B4"
+
+
+def test_full_width_dates_are_dates(read):
+    table = read("test,seconds,date\na,1,０３／０４／２０２７\nb,1,１３／０４／２０２７")  # noqa: RUF001
+    assert table.moments("date") == [[date(2027, 4, 3), date(2027, 4, 13)]]
+
+
+def test_a_column_that_no_field_took_can_be_read(read):
+    assert read("note,test,seconds,note\nx,a,1, '=y").column(3) == ["=y"]
+
+
+def test_a_formula_that_was_never_calculated_is_not_a_blank(read_workbook):
+    table = read_workbook(Runs=[["test", "seconds", "hours"], ["a", "=1+1", "=B2/3600"]])
+    assert table["test"] == ["a"]
+    with pytest.raises(InputError, match=r"Runs!B2: This formula has never been calculated"):
+        table.seconds("seconds")
+
+
+def test_a_formula_gives_its_saved_result(read_workbook, tmp_path):
+    read_workbook(Runs=[["test", "seconds"], ["a", 1], ["b", "=1+1"], ["c", "=T(1)"]])
+    with ZipFile(tmp_path / "t.xlsx") as book, ZipFile(tmp_path / "saved.xlsx", "w") as saved:
+        for name in book.namelist():
+            part = re.sub(rb"1\+1</f><v ?(/>|></v>)", b"1+1</f><v>2</v>", book.read(name))
+            saved.writestr(name, part.replace(b'"B4"', b'"B4" t="str"'))
+    table = read_table(tmp_path / "saved.xlsx", COLUMNS, ["test", "seconds"])
+    assert table.seconds("seconds") == [1, 2, None]
 
 
 def test_two_fitting_sheets_are_ambiguous_unless_one_is_asked_for(read_workbook):

@@ -62,7 +62,7 @@ def read_people(listed: Node | Path, team: TeamKeys, faults: Faults) -> list[Ent
         nodes, place = _rows(table), Place(listed)
         if unread := ", ".join(map(repr, unknown_headings(table, COLUMNS, faults))):
             warn(f"These columns are not keys of a person, and are not read: {unread}.", place)
-        day_first = day_comes_first(cell for column in table.cells.values() for cell in column)
+        day_first = day_comes_first(cell for field in table.columns for cell in table[field])
     else:
         nodes, place, day_first = [_named(node) for node in listed.items()], listed.place, None
     limits.PEOPLE.check(len(nodes), place)

@@ -47,7 +47,9 @@ class Ledger:
 
         table = open_table(path, text.encode(), {})
         self.observations = read_rows(table).rename(index=table.lines.__getitem__)
-        sheet = next(one for one in text_sheets(text, path) if one.separator == table.separator)
+        sheet = next(
+            one for one in text_sheets(text.encode(), path) if one.separator == table.separator
+        )
         self.rows = {line: list(row) for line, row in sheet.rows()}
         self.header = self.rows[table.header_line]
         self.columns = dict(table.columns)

@@ -117,19 +117,22 @@ def _read(
     path: Path, columns: Mapping[str, str], unit: float | None, is_named: bool
 ) -> pd.DataFrame | list[Observation]:
     data = read_bytes(path)
-    if not data.startswith((ZIP, OLD_EXCEL)):
-        text = decode(data, path).lstrip()
-        if not text and path.suffix.lower() == ".xml":
-            raise InputError("This report is empty: its run was cut short. Write it again.")
-        if not text:
-            return []
-        if text.startswith("<"):
-            return read_junit(text)
-        if JSON_START.match(text) or path.suffix.lower() == ".json":
-            return read_json(text)
-        if peers.is_runtime_log(text):
-            return peers.runtime_log(text)
-    return _read_table(path, data, columns, unit, is_named)
+    found = None if data.startswith((ZIP, OLD_EXCEL)) else _read_text(decode(data, path), path)
+    return _read_table(path, data, columns, unit, is_named) if found is None else found
+
+
+def _read_text(text: str, path: Path) -> list[Observation] | None:
+    """None for text that can only be a table."""
+    text = text.lstrip()
+    if not text and path.suffix.lower() == ".xml":
+        raise InputError("This report is empty: its run was cut short. Write it again.")
+    if not text:
+        return []
+    if text.startswith("<"):
+        return read_junit(text)
+    if JSON_START.match(text) or path.suffix.lower() == ".json":
+        return read_json(text)
+    return peers.runtime_log(text) if peers.is_runtime_log(text) else None
 
 
 def _read_table(

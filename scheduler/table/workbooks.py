@@ -1,0 +1,94 @@
+"""A workbook's visible sheets, with their cells as text."""
+
+import io
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, time, timedelta
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+import reports
+from scheduler import limits
+from scheduler.errors import InputError, Place
+from scheduler.table.cells import UNCALCULATED
+from scheduler.table.header import Row
+from scheduler.table.sheets import Sheet
+
+Load = Callable[..., Any]
+
+
+def workbook_sheets(data: bytes, path: Path) -> list[Sheet]:
+    load = cache(partial(_load, data))
+    with _opening(path):
+        unpacked = sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist())
+        limits.WORKBOOK_BYTES.check(unpacked, Place(path))
+        return [
+            Sheet(partial(_rows, load, sheet.title, path), name=sheet.title)
+            for sheet in load(results=False).worksheets
+            if sheet.sheet_state == "visible"
+        ]
+
+
+def _load(data: bytes, results: bool) -> Any:
+    from openpyxl import load_workbook
+
+    with warnings.catch_warnings(action="ignore"):  # Of styles, which Evenly does not read.
+        return load_workbook(io.BytesIO(data), read_only=True, data_only=results)
+
+
+def _rows(load: Load, title: str, path: Path) -> Iterator[tuple[int, Row]]:
+    """openpyxl shows either formulas or their results. The results are read only if needed."""
+    results = _cells(load, title, results=True)
+    width = 0
+    with _opening(path):
+        for line, cells in _cells(load, title, results=False):
+            # Empty cells take no room in the file, so its size does not bound these.
+            width = max(width, len(cells))
+            limits.TABLE_ROWS.check(line, Place(path))
+            limits.TABLE_CELLS.check(line * width, Place(path))
+            shown = cells
+            if any(cell.data_type == "f" for cell in cells):
+                shown = next(row for at, row in results if at == line)
+            yield line, [*map(_cell_text, cells, shown)]
+
+
+def _cells(load: Load, title: str, results: bool) -> Iterator[tuple[int, Any]]:
+    sheet = load(results=results)[title]
+    sheet.reset_dimensions()  # Some programs declare too few rows.
+    yield from enumerate(sheet.iter_rows(), start=1)
+
+
+def _cell_text(typed: Any, shown: Any) -> str:
+    # A formula whose result is empty text is stored as "str".
+    if typed.data_type == "f" and shown.value is None and shown.data_type != "str":
+        return UNCALCULATED
+    return _text(shown.value)
+
+
+def _text(value: object) -> str:
+    match value:
+        case str():
+            return reports.unescape_cell(value)
+        case None:
+            return ""
+        case datetime():
+            return (value.date() if value.time() == time() else value).isoformat()
+        case timedelta():
+            return f"{value.total_seconds():.4f}s"
+        case float() if value.is_integer():
+            return str(int(value))
+    return str(value)
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # A damaged workbook fails in zip, zlib, XML or openpyxl code.
+        message = "This is not a workbook that Evenly can read. Save it again as XLSX or CSV."
+        raise InputError(message, Place(path)) from error
