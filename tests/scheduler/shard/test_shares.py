@@ -103,3 +103,16 @@ def test_the_command_prints_ids_alone_and_imports_nothing_heavy(tmp_path):
     assert done.stdout == "b é\n"
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert imported.isdisjoint({"pandas", "numpy", "pydantic", "rich"})
+
+
+@pytest.mark.parametrize("seconds", [[0, 0, 0, 0, 1], [100, 1, 1, 1, 1], [1, 1]])
+def test_a_table_serves_every_machine_it_was_planned_for(evenly, tmp_path, monkeypatch, seconds):
+    monkeypatch.chdir(tmp_path)
+    tests = [f"a.py::{number}" for number in range(len(seconds))]
+    rows = "".join(f"{test},{time}\n" for test, time in zip(tests, seconds, strict=True))
+    (tmp_path / "times.csv").write_text(f"test,seconds\n{rows}")
+    evenly("shard", "plan", "times.csv", "-m4", "--setup=20s", "-o", "plan.csv")
+
+    shares = [pick("plan.csv", number, tests).tests for number in range(1, 5)]
+
+    assert sorted(test for share in shares for test in share) == tests
