@@ -1,4 +1,5 @@
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ from scheduler import oncall
 from scheduler.cli.groups import tell
 from scheduler.cli.oncall._arguments import Moment, schedule_argument, team_argument
 from scheduler.cli.output import PATH, check_outputs
+from scheduler.files import read_bytes
 
 SUFFIXES = {"ics": ".ics", "pagerduty": ".json"}
 
@@ -44,15 +46,19 @@ def export(
     role: str | None,
     outputs: tuple[Path, ...],
 ) -> None:
-    """Write a schedule for a calendar or for PagerDuty."""
+    """Write a schedule for a calendar or for PagerDuty.
+
+    Export a calendar over its earlier file: changed events are then marked as newer.
+    """
     team = oncall.read_team(team_file)
     check_outputs(outputs, [*team.files, schedule_file], [SUFFIXES[to]])
     schedule = oncall.read_schedule(schedule_file, team)
-    content = oncall.export(
-        team, schedule, to, since=since, person=person, rotation=rotation, role=role
+    render = partial(
+        oncall.export, team, schedule, to, since=since, person=person, rotation=rotation, role=role
     )
-    reports.write_files(dict.fromkeys(outputs, content))
+    previous = {path: read_bytes(path) if path.exists() else b"" for path in outputs}
+    reports.write_files({path: render(previous=previous[path]) for path in outputs})
     for path in outputs:
         tell(f"Wrote {path}")
     if not outputs:
-        click.echo(content, nl=False)
+        click.echo(render(), nl=False)

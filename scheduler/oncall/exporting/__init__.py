@@ -7,7 +7,6 @@ from scheduler.oncall.model import Schedule, Team
 from scheduler.oncall.model.time import in_utc
 from scheduler.oncall.read.names import Names, pick
 
-from .ics import to_ics
 from .pagerduty import to_pagerduty
 
 
@@ -20,8 +19,12 @@ def export(
     person: str | None = None,
     rotation: str | None = None,
     role: str | None = None,
+    previous: bytes = b"",
 ) -> bytes:
-    """An `ics` or `pagerduty` file of the duties that end after `since` and match the rest."""
+    """An `ics` or `pagerduty` file of the duties that end after `since` and match the rest.
+
+    A calendar marks what has changed since the `previous` export, for those who import it again.
+    """
     to = pick(to, ["ics", "pagerduty"], "format")
     since = in_utc(since, team.zone) if since else None
     person = person and Names(team.people).member(person)
@@ -41,4 +44,9 @@ def export(
         warn(f"Empty slots are left out: {len(empty):,}, the first being {empty[0]}.")
     if not held:
         warn("No duty is left to export.")
-    return to_ics(team, held) if to == "ics" else to_pagerduty(team, held, since)
+    if to == "pagerduty":
+        return to_pagerduty(team, held, since)
+
+    from .ics import to_ics
+
+    return to_ics(team, held, [duty for duty in schedule.duties if duty.person], previous)

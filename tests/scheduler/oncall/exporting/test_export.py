@@ -57,6 +57,30 @@ def test_a_uid_survives_a_change_of_holder_a_split_and_narrowing():
     assert [event["UID"] for event in events(person="bo")] == uids[1:3]
 
 
+def test_an_event_is_newer_each_time_that_it_changes_and_only_then():
+    swapped = Schedule.of(TEAM.slots, ["Bo", "Ada", "Bo", SOREN])
+    first = oncall.export(TEAM, SCHEDULE, "ics")
+    second = oncall.export(TEAM, swapped, "ics", previous=first)
+    assert oncall.export(TEAM, swapped, "ics", previous=second) == second
+    back = events(previous=second)
+    assert [event["SEQUENCE"] for event in back] == [2, 2, 0, 0]
+    assert back[0]["DTSTAMP"].dt > back[2]["DTSTAMP"].dt
+
+
+def test_a_shift_that_someone_gave_away_is_cancelled_in_their_calendar():
+    first = oncall.export(TEAM, SCHEDULE, "ics", person="Bo")
+    given = Schedule.of(TEAM.slots, ["Ada", SOREN, "Bo", SOREN])
+    second = oncall.export(TEAM, given, "ics", person="Bo", previous=first)
+    for previous in first, second:
+        kept, gone = events(given, person="Bo", previous=previous)
+        assert (kept.get("STATUS"), gone["STATUS"], gone["SEQUENCE"]) == (None, "CANCELLED", 1)
+
+
+@pytest.mark.parametrize("previous", [oncall.export(TEAM, SCHEDULE, "ics"), b"\xff no calendar"])
+def test_narrowing_or_a_foreign_file_cancels_nothing(previous):
+    assert events(person="Ada", previous=previous) == events(person="Ada")
+
+
 def test_a_uid_is_the_same_in_every_release():
     assert events()[0]["UID"] == "e80e279d-8299-57a0-85c8-16ab66f50dd4"
 
