@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime, time, tzinfo
@@ -22,6 +22,7 @@ from scheduler.oncall.model.time import DAY, in_utc
 
 from . import quirks
 from .names import Names
+from .recurrences import repeats
 
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]++@[\w-]+(?:\.[\w-]+)+")
 BEGIN_EVENT = re.compile(r"(?i)BEGIN:VEVENT\s*")
@@ -65,20 +66,28 @@ def read_events(path: Path, zone: tzinfo, first: date, last: date) -> list[Event
     """Those that touch these days and are not cancelled. `zone` stands in for the calendar's."""
     lines = re.split(r"\r\n|\r|\n", read_text(path))
     places = (Place(path, n) for n, line in enumerate(lines, 1) if BEGIN_EVENT.fullmatch(line))
+    calendars = [
+        (calendar, [(event, next(places, Place(path))) for event in calendar.walk("VEVENT")])
+        for calendar in _parse(lines, path)
+    ]
+    _check_repeats((one for _, listed in calendars for one in listed), last)
     events: list[Event] = []
-    repeats = 0.0
     with Faults() as faults:
-        for calendar in _parse(lines, path):
+        for calendar, listed in calendars:
             home = quirks.home_zone(calendar) or zone
-            listed = [(event, next(places, Place(path))) for event in calendar.walk("VEVENT")]
             for series in _series(listed):
-                place = series[0][1]
-                with faults.at(place), _understanding():
-                    repeats += sum(quirks.repeats(event, last) for event, _ in series)
-                    if repeats <= limits.RECURRENCES.most:
-                        events += _occurrences(series, calendar, home, first, last)
-                limits.RECURRENCES.check(repeats, place)
+                with faults.at(), _understanding(series[0][1]):
+                    events += _occurrences(series, calendar, home, first, last)
     return events
+
+
+def _check_repeats(listed: Iterable[Listed], last: date) -> None:
+    """Stops at the first fault, since finding each may be slow."""
+    total = 0.0
+    for event, place in listed:
+        with Faults() as faults, faults.at(place), _understanding(place):
+            total += repeats(event, last)
+            limits.RECURRENCES.check(total)
 
 
 def _parse(lines: Sequence[str], path: Path) -> list[Any]:
@@ -98,14 +107,14 @@ def _parse(lines: Sequence[str], path: Path) -> list[Any]:
 
 
 @contextmanager
-def _understanding() -> Iterator[None]:
+def _understanding(place: Place) -> Iterator[None]:
     try:
         yield
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
         message = "This event's start, end or repeats cannot be read. Correct or delete it."
-        raise InputError(message) from error
+        raise InputError(message, place) from error
 
 
 def _series(listed: Sequence[Listed]) -> Iterator[list[Listed]]:

@@ -1,9 +1,8 @@
 """What real calendars write that the ICS libraries would misread in silence."""
 
-import math
 import re
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import datetime, time, timedelta, tzinfo
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
@@ -12,15 +11,6 @@ from icalendar.timezone import tzp
 
 from scheduler.oncall.model.time import DAY, in_utc
 
-STEPS = {
-    "SECONDLY": timedelta(seconds=1),
-    "MINUTELY": timedelta(minutes=1),
-    "HOURLY": timedelta(hours=1),
-    "DAILY": DAY,
-    "WEEKLY": 7 * DAY,
-    "MONTHLY": 28 * DAY,
-    "YEARLY": 365 * DAY,
-}
 DISPLAY_NAME = re.compile(r"\((?:UTC|GMT)(?:([-+])(\d\d)[:.](\d\d))?\) *(.*)")
 
 
@@ -45,22 +35,6 @@ def mend(event: Any, home: tzinfo) -> str | None:
     if end and in_utc(end, home) < in_utc(start, home):
         return f"This event ends at {end}, before it starts. Correct it."
     return None
-
-
-def repeats(event: Any, last: date) -> float:
-    """About how many starts lie between the event's first and `last`, without listing them."""
-    total = 0.0
-    for rule in each(event.get("RRULE")):
-        until = min(in_utc(moment, UTC) for moment in (last, *rule.get("UNTIL", ())))
-        interval = rule.get("INTERVAL", [1])[0]
-        if interval < 1:
-            raise ValueError(interval)
-        step = STEPS[rule["FREQ"][0]]
-        steps = 1 + max((until - in_utc(event["DTSTART"].dt, UTC)) / step / interval, 0)
-        finer = ["BYHOUR", "BYMINUTE", "BYSECOND", *(["BYDAY", "BYMONTHDAY"] if step > DAY else [])]
-        starts = steps * math.prod(len(rule.get(part, [0])) for part in finer)
-        total += min([starts, *(count for count in rule.get("COUNT", ()) if count > 0)])
-    return total
 
 
 def each(value: Any) -> list[Any]:

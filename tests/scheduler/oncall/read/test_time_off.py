@@ -153,6 +153,9 @@ def test_one_files_own_zone_does_not_reach_the_next(own):
         (f"{DAY}|RRULE:FREQ=OFTEN", "cannot be read"),
         (f"{DAY}|RRULE:FREQ=DAILY;INTERVAL=0", "cannot be read"),
         ("DTSTART:19900101T000000Z|RRULE:FREQ=SECONDLY", "100,000 repeats"),
+        (f"{DAY}|RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30", "No date fits"),
+        (f"{DAY}|RRULE:FREQ=DAILY;INTERVAL=7;BYDAY=MO;COUNT=3", "No date fits"),
+        ("DTSTART:20270105T090000Z|RRULE:FREQ=SECONDLY;BYSETPOS=2;COUNT=1", "repeats secondly"),
     ],
 )
 def test_an_event_in_doubt_is_refused_at_its_line(own, refusal, event, said):

@@ -1,0 +1,56 @@
+"""Sizes up an event's repeats before they are written out, which could take hours."""
+
+import math
+from calendar import monthrange
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
+
+from dateutil.rrule import rrulestr
+from icalendar import vRecur
+
+from scheduler.errors import InputError
+from scheduler.oncall.model.time import DAY, in_utc
+
+from .quirks import each
+
+STEPS = {
+    "SECONDLY": timedelta(seconds=1),
+    "MINUTELY": timedelta(minutes=1),
+    "HOURLY": timedelta(hours=1),
+    "DAILY": DAY,
+    "WEEKLY": 7 * DAY,
+    "MONTHLY": 28 * DAY,
+    "YEARLY": 365 * DAY,
+}
+LAST_YEARS = range(9999 - 28, 9900, -1)
+"""Dates and weekdays go round in 28 years, and Python's calendar ends in 9999."""
+
+
+def repeats(event: Any, last: date) -> float:
+    """About how many starts lie between the event's first and `last`, without listing them."""
+    total = 0.0
+    for rule in each(event.get("RRULE")):
+        until = min(in_utc(moment, UTC) for moment in (last, *rule.get("UNTIL", ())))
+        interval = rule.get("INTERVAL", [1])[0]
+        if interval < 1:
+            raise ValueError(interval)
+        step = STEPS[rule["FREQ"][0]]
+        steps = 1 + max((until - in_utc(event["DTSTART"].dt, UTC)) / step / interval, 0)
+        _check_occurs(rule, event["DTSTART"].dt)
+        finer = ["BYHOUR", "BYMINUTE", "BYSECOND", *(["BYDAY", "BYMONTHDAY"] if step > DAY else [])]
+        starts = steps * math.prod(len(rule.get(part, [0])) for part in finer)
+        total += min([starts, *(count for count in rule.get("COUNT", ()) if count > 0)])
+    return total
+
+
+def _check_occurs(rule: Any, start: date) -> None:
+    """dateutil seeks a rule's next date up to 9999, so this tries it in a like year near then."""
+    if not any(part.startswith("BY") for part in rule):
+        return
+    if STEPS[rule["FREQ"][0]] < DAY:
+        raise InputError(f"This event repeats {rule['FREQ'][0].lower()}. Make that daily.")
+    year = next(year for year in LAST_YEARS if monthrange(year, 2) == monthrange(start.year, 2))
+    endless: Any = vRecur({part: rule[part] for part in rule if part not in ("UNTIL", "COUNT")})
+    late = datetime.combine(start.replace(year=year), time())
+    if not any(rrulestr(endless.to_ical().decode(), dtstart=late)):
+        raise InputError("No date fits this event's repeats. Correct or delete it.")
