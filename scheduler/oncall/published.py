@@ -1,6 +1,7 @@
 """Guards schedules that may have been published, and edited since."""
 
 import warnings
+from itertools import count
 from pathlib import Path
 
 from scheduler.errors import InputError, InputWarning, Place
@@ -25,3 +26,13 @@ def check_replaceable(path: Path, content: bytes, team: Team, schedule: Schedule
         "Use 'evenly oncall repair' to change little, another name, or --force to replace it.",
         Place(path),
     )
+
+
+def backups(path: Path) -> dict[Path, bytes]:
+    """What to write before the file is replaced: its `.bak`, and the last one under a number."""
+    latest = path.with_name(f"{path.name}.bak")
+    if not latest.exists():
+        return {latest: read_bytes(path)}
+    numbered = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+    free = next(name for name in numbered if not name.exists())
+    return {free: read_bytes(latest), latest: read_bytes(path)}

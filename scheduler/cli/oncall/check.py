@@ -1,18 +1,27 @@
+from datetime import date
 from pathlib import Path
 
 import click
 
 from scheduler import oncall
-from scheduler.cli.oncall._arguments import ANSWER_IS_NO, schedule_argument, team_argument
+from scheduler.cli.oncall._arguments import ANSWER_IS_NO, Moment, schedule_argument, team_argument
 from scheduler.cli.output import check_outputs, deliver, json_option, output_option
+from scheduler.oncall.model.time import in_utc
 
 
 @click.command()
 @team_argument
 @schedule_argument
+@click.option("--from", "since", type=Moment(), help="Hold nothing before this to the rules.")
 @output_option
 @json_option
-def check(team_file: Path, schedule_file: Path, outputs: tuple[Path, ...], as_json: bool) -> None:
+def check(
+    team_file: Path,
+    schedule_file: Path,
+    since: date | None,
+    outputs: tuple[Path, ...],
+    as_json: bool,
+) -> None:
     """Judge a schedule: broken rules, empty slots and unfair shares.
 
     SCHEDULE is Evenly's CSV or workbook, edited or not, or a table kept by hand. Exits 1 only if
@@ -20,7 +29,8 @@ def check(team_file: Path, schedule_file: Path, outputs: tuple[Path, ...], as_js
     """
     team = oncall.read_team(team_file)
     check_outputs(outputs, [*team.files, schedule_file])
-    judgement = oncall.check(team, oncall.read_schedule(schedule_file, team))
+    schedule = oncall.read_schedule(schedule_file, team)
+    judgement = oncall.check(team, schedule, in_utc(since, team.zone) if since else None)
     deliver(oncall.report(judgement), outputs, as_json)
     if not judgement.valid:
         raise SystemExit(ANSWER_IS_NO)

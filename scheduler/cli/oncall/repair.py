@@ -13,7 +13,6 @@ from scheduler.cli.oncall._arguments import (
 )
 from scheduler.cli.output import check_outputs, deliver, json_option, output_option
 from scheduler.cli.progress import progress_bar
-from scheduler.files import read_bytes
 from scheduler.oncall.model.time import in_utc
 
 
@@ -51,17 +50,19 @@ def repair(
     Changes as few slots as it can, and lists them. -o may name SCHEDULE itself; the old one is
     then kept as SCHEDULE.bak.
     """
+    from scheduler.oncall.published import backups
+
     team = oncall.read_team(team_file)
     schedule = oncall.read_schedule(schedule_file, team)
-    backup = schedule_file.with_name(f"{schedule_file.name}.bak")
-    check_outputs(outputs, team.files)
+    elsewhere = [path for path in outputs if not (path.exists() and path.samefile(schedule_file))]
+    check_outputs(elsewhere, team.files)
+    check_outputs(outputs, [team_file])  # The schedule may be its own history.
     moment = in_utc(since, team.zone)
     with explaining(as_json), progress_bar("Repairing") as progress:
         result = oncall.repair(
             team, schedule, moment, rebalance=rebalance, seed=seed, progress=progress
         )
-    elsewhere = [path for path in outputs if not (path.exists() and path.samefile(schedule_file))]
     if result.changes and len(elsewhere) < len(outputs):
-        deliver(oncall.report(result), outputs, as_json, {backup: read_bytes(schedule_file)})
+        deliver(oncall.report(result), outputs, as_json, backups(schedule_file))
     else:  # With no change, the schedule and an earlier backup stay as they are.
         deliver(oncall.report(result), elsewhere, as_json)

@@ -4,8 +4,9 @@ Every moment is a datetime in UTC, so that subtraction gives real hours across a
 People are known by name.
 """
 
+from .row import Row
 from .rules import Exclude, Limit, Link, Mix, Pin, Rest, Rule
-from .schedule import Duty, Schedule, Slot
+from .schedule import Duty, Note, Schedule, Slot
 from .team import Person, Rotation, Shift, Team
 from .time import Days, Span, merged, midnight
 
@@ -16,10 +17,12 @@ __all__ = [
     "Limit",
     "Link",
     "Mix",
+    "Note",
     "Person",
     "Pin",
     "Rest",
     "Rotation",
+    "Row",
     "Rule",
     "Schedule",
     "Shift",

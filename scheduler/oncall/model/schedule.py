@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from itertools import groupby
-from operator import attrgetter
 from zoneinfo import ZoneInfo
 
 from scheduler.errors import Place
+
+from .row import Row
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,17 +45,27 @@ class Duty:
     place: Place | None = field(default=None, compare=False)
 
 
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A cell in a column of the user's own. It stays where it is, whoever holds the slot."""
+
+    slot: Slot
+    moment: datetime
+    heading: str
+    text: str
+
+
 @dataclass(frozen=True)
 class Schedule:
     """Duties in the order of their slots. A slot's duties adjoin, and fill it exactly."""
 
     duties: tuple[Duty, ...] = ()
+    strays: tuple[Row, ...] = ()
+    """The file's rows that fit no slot. They count for nothing, but are written out again."""
+    notes: tuple[Note, ...] = ()
 
     @classmethod
     def of(cls, slots: Iterable[Slot], people: Iterable[str | None]) -> "Schedule":
         """The schedule that gives each whole slot to one person, or to nobody."""
         pairs = zip(slots, people, strict=True)
         return cls(tuple(Duty(slot, slot.start, slot.end, person) for slot, person in pairs))
-
-    def by_slot(self) -> dict[Slot, tuple[Duty, ...]]:
-        return {slot: tuple(parts) for slot, parts in groupby(self.duties, attrgetter("slot"))}

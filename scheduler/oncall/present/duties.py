@@ -10,7 +10,7 @@ import pandas as pd
 from reports import Section
 from scheduler.oncall.model import Schedule, Team
 from scheduler.oncall.results import Repair
-from scheduler.oncall.table import schedule_table
+from scheduler.oncall.table import COLUMNS, schedule_table
 
 NOBODY = "(nobody)"
 PRINTED_WHOLE = 100
@@ -20,7 +20,8 @@ ROLES_ACROSS = 3
 
 
 def rota(team: Team, schedule: Schedule, with_brief: bool) -> Section:
-    table = schedule_table(schedule, wall_clock=team.zone).rename(columns=str.capitalize)
+    headings = {column: column.capitalize() for column in [*COLUMNS, "timezone"]}
+    table = schedule_table(schedule, wall_clock=team.zone).rename(columns=headings)
     note = (
         f"Every slot, in {team.zone.key} time. To make a change, pick another person in the"
         " workbook. The other sheets stay as they are: 'evenly oncall check' makes new ones."

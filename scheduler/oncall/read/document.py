@@ -67,6 +67,14 @@ class Node:
             return self.value
         return [] if self.value is None else [self]
 
+    def words(self) -> "list[Node]":
+        """As `items`, where `a, b` is a list whose brackets were left out."""
+        if isinstance(self.value, str):
+            return [
+                Node(word.strip(), self.place) for word in self.value.split(",") if word.strip()
+            ]
+        return self.items()
+
     def plain(self) -> Any:
         match self.value:
             case dict(keyed):

@@ -1,116 +1,81 @@
-"""Fits a schedule's rows to the slots, by the time that they cover."""
+"""Fits a schedule's rows to the slots, and keeps what does not fit."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import accumulate
 
 from scheduler.errors import Faults, InputError, warn
-from scheduler.oncall.model import Duty, Rotation, Schedule, Slot
-from scheduler.oncall.model.time import dates, in_utc
+from scheduler.oncall.model import Duty, Note, Rotation, Row, Schedule, Slot
+from scheduler.oncall.model.time import DAY, dates
 
-from .rows import Row
+from .lane import Lane
 
-
-class Lane:
-    """The slots of one role of one rotation, in order."""
-
-    def __init__(self, slots: Sequence[Slot]) -> None:
-        self.slots, self.zone = slots, slots[0].zone
-        self.days = [slot.day for slot in slots]
-        self.starts = [slot.start for slot in slots]
-        self.reach = list(accumulate((slot.end for slot in slots), max))
-
-    def duties(self, row: Row) -> list[Duty]:
-        if span := row.span(self.zone):
-            start, end = span
-            return [
-                Duty(slot, max(slot.start, start), min(slot.end, end), row.person, row.place)
-                for slot in self._under(start, end, row.shift)
-            ]
-        return [Duty(s, s.start, s.end, row.person, row.place) for s in self._starting(row)]
-
-    def _under(self, start: datetime, end: datetime, shift: str | None) -> list[Slot]:
-        near = self.slots[bisect_right(self.reach, start) : bisect_left(self.starts, end)]
-        slots = [slot for slot in near if slot.end > start]
-        # Where shifts overlap, a row that lies within one is about that one alone.
-        around = [slot for slot in slots if slot.start <= start and end <= slot.end]
-        named = [slot for slot in around if slot.shift == shift] or around
-        return [min(named, key=lambda slot: slot.end - slot.start)] if named else slots
-
-    def _starting(self, row: Row) -> list[Slot]:
-        first = row.day(self.zone)
-        last = row.end or first
-        dated = self.slots[bisect_left(self.days, first) : bisect_right(self.days, last)]
-        slots = [slot for slot in dated if row.shift in (None, slot.shift)]
-        if isinstance(row.start, datetime):
-            return [slot for slot in slots if slot.start == in_utc(row.start, self.zone)] or slots
-        return slots
+Lanes = dict[tuple[str, str], Lane]
 
 
-def fit(
-    rows: Iterable[Row], slots: Sequence[Slot], rotations: Sequence[Rotation]
-) -> tuple[Schedule, list[Row]]:
-    """The schedule, and the rows that name somebody but belong to no slot."""
+def fit(rows: Iterable[Row], slots: Sequence[Slot], rotations: Sequence[Rotation]) -> Schedule:
+    lanes = _lanes(slots)
+    held: dict[Slot, list[Duty]] = defaultdict(list)
+    strays: list[Row] = []
+    notes: list[Note] = []
+    with Faults() as faults:
+        for row in (
+            row for row in rows if row.person or row.notes or isinstance(row.end, datetime)
+        ):
+            with faults.at(row.place):
+                if not (duties := _duties(row, rotations, lanes)):
+                    strays.append(row)
+                    continue
+                slot = duties[0].slot
+                notes += [Note(slot, duties[0].start, *cell) for cell in row.notes]
+                if row.person:
+                    strays += lanes[slot.rotation, slot.role].overhang(row)
+                    for duty in duties:
+                        held[duty.slot].append(duty)
+        tiled = [duty for slot in slots for duty in _tile(slot, held[slot], faults)]
+    return Schedule(tuple(tiled), tuple(_unless_repeating(strays, tiled)), tuple(notes))
+
+
+def warn_of(strays: Iterable[Row], why: str) -> None:
+    places = [row.place for row in strays if row.person and row.place]
+    if lines := len({(place.file, place.line) for place in places}):
+        more = f" and {lines - 1:,} more do" if lines > 1 else " does"
+        warn(f"This row{more} not count: {why}.", places[0])
+
+
+def _lanes(slots: Iterable[Slot]) -> Lanes:
     grouped: dict[tuple[str, str], list[Slot]] = defaultdict(list)
     for slot in slots:
         grouped[slot.rotation, slot.role].append(slot)
-    lanes = {key: Lane(members) for key, members in grouped.items()}
-    held: dict[Slot, list[Duty]] = defaultdict(list)
-    strays = []
-    with Faults() as faults:
-        for row in (row for row in rows if row.person):
-            with faults.at(row.place):
-                duties = _duties(row, rotations, lanes)
-                for duty in duties:
-                    held[duty.slot].append(duty)
-                if not duties:
-                    strays.append(row)
-        tiled = [duty for slot in slots for duty in _tile(slot, held[slot], faults)]
-    return Schedule(tuple(tiled)), _unless_repeating(strays, tiled)
+    return {key: Lane(members) for key, members in grouped.items()}
 
 
-def warn_of(strays: Sequence[Row], why: str) -> None:
-    if strays:
-        more = f" and {len(strays) - 1:,} more are" if len(strays) > 1 else " is"
-        warn(f"This row{more} left out: {why}.", strays[0].place)
-
-
-def _unless_repeating(strays: list[Row], duties: Iterable[Duty]) -> list[Row]:
+def _unless_repeating(strays: Sequence[Row], duties: Iterable[Duty]) -> Iterator[Row]:
     """A table kept by hand may list a week's holder on each of its days."""
-    if not strays:
-        return []
     held = {
         (duty.person, day)
-        for duty in duties
-        for day in dates(duty.slot.day, duty.end.astimezone(duty.slot.zone).date())
+        for duty in (duties if strays else ())
+        if duty.person
+        for day in dates(duty.slot.day, (duty.end - DAY).astimezone(duty.slot.zone).date())
     }
-    return [row for row in strays if (row.person, row.start) not in held]
+    for row in strays:
+        if (row.person, row.start) not in held or (row.person, row.end or row.start) not in held:
+            yield row
+        elif row.notes:
+            yield replace(row, person=None)
 
 
-def _duties(
-    row: Row, rotations: Sequence[Rotation], lanes: dict[tuple[str, str], Lane]
-) -> list[Duty]:
+def _duties(row: Row, rotations: Sequence[Rotation], lanes: Lanes) -> list[Duty]:
     """A row that names no role is about the first."""
     found = {}
     for rotation in rotations:
         lane = lanes.get((rotation.name, row.role or rotation.roles[0]))
-        if lane and row.rotation in (None, rotation.name):
-            _check_order(row, lane)
-            if duties := lane.duties(row):
-                found[rotation.name] = duties
-    if len(found) > 1:
+        if lane and row.rotation in (None, rotation.name) and (duties := lane.duties(row)):
+            found[rotation.name] = duties
+    if len(found) > 1 and row.person:
         raise InputError(f"This could be about {' or '.join(found)}. Name the rotation.")
     return next(iter(found.values()), [])
-
-
-def _check_order(row: Row, lane: Lane) -> None:
-    span = row.span(lane.zone)
-    backwards = span.end <= span.start if span else row.end and row.end < row.day(lane.zone)
-    if backwards:
-        raise InputError(f"This row does not end after its start, {row.start}. Correct one.")
 
 
 def _tile(slot: Slot, held: Iterable[Duty], faults: Faults) -> Iterator[Duty]:

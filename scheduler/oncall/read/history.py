@@ -6,12 +6,12 @@ from datetime import date
 from pathlib import Path
 
 from scheduler.errors import Place, warn
-from scheduler.oncall.model import Schedule, Slot, Team
+from scheduler.oncall.model import Row, Schedule, Slot, Team
 from scheduler.oncall.model.time import DAY
 
 from .fitting import fit, warn_of
 from .names import Names, Phrases
-from .rows import Row, kinds, read_rows
+from .rows import kinds, read_rows
 
 LONG_AGO = date(1970, 1, 2)
 
@@ -30,8 +30,8 @@ def read_history(path: Path, team: Team, names: Names) -> list[Row]:
 
 def fit_history(rows: Sequence[Row], slots: Sequence[Slot], team: Team) -> Schedule:
     """Each rotation's slots, from the first that somebody held."""
-    schedule, strays = fit(rows, slots, team.rotations)
-    warn_of(_past(strays, team), "none of today's rotations, roles and shifts fits")
+    schedule = fit(rows, slots, team.rotations)
+    warn_of(_past(schedule.strays, team), "none of today's rotations, roles and shifts fits")
     first = {d.slot.rotation: d.slot.turn for d in reversed(schedule.duties) if d.person}
     return Schedule(
         tuple(d for d in schedule.duties if d.slot.turn >= first.get(d.slot.rotation, 0))

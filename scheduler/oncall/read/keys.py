@@ -15,6 +15,7 @@ from scheduler.oncall.model import Days
 from . import values
 from .form import Form, Later, Many, parsed
 from .public_holidays import Holidays, parse_holidays
+from .zones import parse_zone
 
 
 def _name(text: str) -> str:
@@ -43,6 +44,8 @@ def _union(lists: tuple[Days, ...]) -> Days:
 
 def _share(text: str) -> float:
     share = parse_number(text.removesuffix("%").strip()) / (100 if "%" in text else 1)
+    if share == 0:
+        raise InputError("Nobody has a share of 0. Move this person from 'people' to 'ignore'.")
     if not 0.01 <= share <= 10:
         raise InputError(f"A share of {text} is not from 0.01 to 10. Half-time is 0.5, or 50%.")
     return share
@@ -52,7 +55,7 @@ Name = Annotated[str, parsed(_name)]
 Words = Annotated[tuple[Name, ...], BeforeValidator(_split)]
 File = Annotated[str, parsed(_path)]
 Date = Annotated[date, parsed(values.parse_date, dated=True)]
-Zone = Annotated[ZoneInfo, parsed(values.parse_zone)]
+Zone = Annotated[ZoneInfo, parsed(parse_zone)]
 HolidayList = Annotated[
     tuple[Annotated[Holidays, parsed(parse_holidays)], ...], BeforeValidator(_split)
 ]

@@ -89,7 +89,7 @@ class Names:
         return name
 
     def resolve(
-        self, texts: Iterable[tuple[str, Place]], advice: str, faults: Faults
+        self, texts: Iterable[tuple[str, Place | None]], advice: str, faults: Faults
     ) -> dict[str, str]:
         """The name that each text means. A stranger is one fault, where they first appear."""
         found: dict[str, str] = {}
@@ -111,7 +111,7 @@ class Names:
         if not who.value:
             faults.add("This list names nobody. Add a name or a tag, or remove it.", who.place)
         chosen: set[str] = set()
-        for node in who.items():
+        for node in who.items() if self.get(str(who)) else who.words():
             text = str(node)
             if (name := self.get(text)) and name in self.team:
                 chosen.add(name)

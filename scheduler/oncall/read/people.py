@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from scheduler import limits
 from scheduler.dates import day_comes_first
-from scheduler.errors import Faults, Place, warn
+from scheduler.errors import Faults, InputError, Place, warn
 from scheduler.oncall.model import Days, Person, Span, merged, midnight
 from scheduler.oncall.model.time import DAY, dates, whole_days
 from scheduler.table import Table, read_table
@@ -64,7 +64,7 @@ def read_people(listed: Node | Path, team: TeamKeys, faults: Faults) -> list[Ent
             warn(f"These columns are not keys of a person, and are not read: {unread}.", place)
         day_first = day_comes_first(cell for field in table.columns for cell in table[field])
     else:
-        nodes, place, day_first = [_named(node) for node in listed.items()], listed.place, None
+        nodes, place, day_first = [_named(node) for node in listed.words()], listed.place, None
     limits.PEOPLE.check(len(nodes), place)
     if not nodes:
         faults.add("There is nobody in the team. List names under 'people'.", place)
@@ -73,6 +73,9 @@ def read_people(listed: Node | Path, team: TeamKeys, faults: Faults) -> list[Ent
 
 
 def _named(node: Node) -> Node:
+    if isinstance(node.value, dict) and COLUMNS.keys().isdisjoint(map(str.lower, node.value)):
+        name = next(iter(node.value), "Ada")
+        raise InputError(f"Start each person with a dash and a key: '- name: {name}'.", node.place)
     return Node({"name": node}, node.place) if isinstance(node.value, str) else node
 
 

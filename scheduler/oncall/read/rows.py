@@ -1,21 +1,17 @@
 """A schedule's rows, from Evenly's own table or from one that a team keeps by hand."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date, datetime, time
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from itertools import product
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
-from scheduler.errors import Faults, Place
-from scheduler.oncall.model import Rotation, Span
-from scheduler.oncall.model.time import DAY, in_utc
+from scheduler.errors import Faults
+from scheduler.oncall.model import Rotation, Row
 from scheduler.table import Table, read_table
 
 from .names import Names, folded, unknown_headings
-from .values import parse_zone
+from .times import read_times
 
 SHEET = "Schedule"
 COLUMNS = {
@@ -27,54 +23,36 @@ COLUMNS = {
     "person": ["person", "user", "name", "who", "on call", "engineer"],
     "timezone": ["timezone"],
 }
-NOBODY = re.compile(r"(?i)(tb[acd]|n/a|none|nobody|unassigned)\b.*|[\W_]*")
+NOBODY = re.compile(r"(?is)(?:tb[acd]|n/a|none|nobody|unassigned)\b\W*(?P<why>.*)|[\W_]*")
 
 Scope = dict[str, str]
 """The rotation, shift and role that a row or a column names, if it does."""
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
-    """A stretch of time or, with no end that has a time of day, the slots that start on its dates.
-
-    A rotation, shift or role that is None is left for the slots to settle.
-    """
-
-    start: date | datetime
-    end: date | datetime | None
-    """A date is the last one, included."""
-    person: str | None
-    place: Place
-    rotation: str | None = None
-    shift: str | None = None
-    role: str | None = None
-
-    def day(self, zone: ZoneInfo) -> date:
-        return in_utc(self.start, zone).astimezone(zone).date()
-
-    def span(self, zone: ZoneInfo) -> Span | None:
-        if isinstance(self.end, datetime):
-            return Span(in_utc(self.start, zone), in_utc(self.end, zone))
-        return None
-
-
 def read_rows(path: Path, rotations: Sequence[Rotation], names: Names) -> list[Row]:
-    """Names are as typed, except that a placeholder such as `TBD` is None."""
+    """A stranger's name is as typed, and a placeholder such as `TBD` is None."""
     labelled = _labelled_columns(rotations)
     columns = COLUMNS | {label: [label] for label in labelled}
     table = read_table(path, columns, ["start", ["person", *labelled]], sheet=SHEET)
     holders, scopes = _holder_columns(table, labelled), _scopes(table, rotations)
+    own = _own_columns(table, holders)
     rows = []
     with Faults() as faults:
-        unknown_headings(table, labelled, faults)
-        for at, (start, end) in enumerate(_times(table)):
+        if "role" not in table:
+            unknown_headings(table, labelled, faults)
+        for at, (start, end) in enumerate(read_times(table)):
+            notes = [(heading, cells[at]) for heading, cells in own if cells[at]]
             for column, scope in holders.items():
                 text, place = table[column][at], table.place(at, column)
-                person = None if NOBODY.fullmatch(text) and not names.get(text) else text
+                blank = None if names.get(text) else NOBODY.fullmatch(text)
+                if blank and blank["why"]:
+                    notes.append(("notes", text))
                 if start:
-                    rows.append(Row(start, end, person, place, **scopes[at] | scope))
-                elif person:
+                    person, named = None if blank else names.get(text) or text, scopes[at] | scope
+                    rows.append(Row(start, end, person, place, notes=tuple(notes), **named))
+                elif not blank:
                     faults.add("This row has no date. Add one.", table.place(at, "start"))
+                notes = []  # They go with the first of the row's holders.
     return rows
 
 
@@ -110,6 +88,13 @@ def _holder_columns(table: Table, labelled: Mapping[str, Scope]) -> dict[str, Sc
     return ({"person": {}} if "person" in table else {}) | found
 
 
+def _own_columns(table: Table, holders: Collection[str]) -> list[tuple[str, list[str]]]:
+    """The heading and the cells of each column that means nothing to Evenly."""
+    read = {at for field, at in table.columns.items() if field in COLUMNS or field in holders}
+    unread = ((at, heading) for at, heading in enumerate(table.header) if at not in read)
+    return [(heading or "notes", table.column(at)) for at, heading in unread]
+
+
 def _scopes(table: Table, rotations: Sequence[Rotation]) -> list[Scope]:
     """Each row's rotation, shift and role: in the team file's spelling, if they are in it."""
     scopes: list[Scope] = [{} for _ in range(len(table))]
@@ -123,30 +108,3 @@ def _scopes(table: Table, rotations: Sequence[Rotation]) -> list[Scope]:
 
 def _spell(spelt: dict[str, str], text: str) -> str:
     return spelt.get(folded(text), text)
-
-
-def _times(table: Table) -> list[tuple[date | None, date | None]]:
-    starts, ends = (list(map(_date_at_midnight, c)) for c in table.moments("start", "end"))
-    zones = table.parse("timezone", parse_zone)
-    if any(ends) and (any(zones) or any(isinstance(m, datetime) for m in (*starts, *ends))):
-        usual = next(filter(None, zones), None)  # For a row that was added by hand.
-        rows = zip(starts, ends, (zone or usual for zone in zones), strict=True)
-        return [(_timed(start, zone), _timed(end, zone)) for start, end, zone in rows]
-    # Where one row ends on the day that another starts, an end is a handover, not a last day.
-    pairs = list(zip(starts, ends, strict=True))
-    if set(starts) & {end for start, end in pairs if end and end != start}:
-        return [(start, end - DAY if end and end != start else end) for start, end in pairs]
-    return pairs
-
-
-def _date_at_midnight(moment: date | None) -> date | None:
-    if isinstance(moment, datetime) and moment.tzinfo is None and moment.time() == time():
-        return moment.date()
-    return moment
-
-
-def _timed(moment: date | None, zone: ZoneInfo | None) -> datetime | None:
-    if moment is None:
-        return None
-    timed = moment if isinstance(moment, datetime) else datetime.combine(moment, time())
-    return timed.replace(tzinfo=timed.tzinfo or zone)

@@ -69,7 +69,7 @@ def _select(
     listed: Node, known: Collection[str], kind: str, faults: Faults
 ) -> frozenset[str] | None:
     chosen = set()
-    for node in listed.items():
+    for node in listed.items() if str(listed) in known else listed.words():
         with faults.at(node.place):
             chosen.add(pick(str(node), known, kind))
     return None if listed.value is None else frozenset(chosen)

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date, datetime
 from os import PathLike
 from pathlib import Path
 
 from scheduler.errors import Faults, InputError, Place
-from scheduler.oncall.model import Schedule, Team
+from scheduler.oncall.model import Row, Schedule, Team
+from scheduler.oncall.model.time import in_utc
 
 from .fitting import fit, warn_of
 from .names import Names, pick
-from .rows import Row, kinds, read_rows
+from .rows import kinds, read_rows
 
 GONE = "If they have left, keep them under 'people' with a 'leaves' date."
 
@@ -22,13 +24,13 @@ def read_schedule(path: str | PathLike[str], team: Team) -> Schedule:
     if not rows:
         raise InputError("There are no rows under the header.", Place(path))
     with Faults() as faults:
-        _check_scopes(rows, team, faults)
-        named = [(row, row.person) for row in rows if row.person]
-        meant = names.resolve(((text, row.place) for row, text in named), GONE, faults)
-        rows = [replace(row, person=meant[text]) for row, text in named]
-        schedule, strays = fit(rows, team.slots, team.rotations)
-    warn_of(strays, f"no shift from {team.start} to {team.end} fits")
-    return schedule
+        # Earlier and later rows may name people and roles that the team no longer has.
+        current = [row for row in rows if team.start <= row.day(team.zone) <= team.end]
+        _check_scopes(current, team, faults)
+        names.resolve(((row.person, row.place) for row in current if row.person), GONE, faults)
+        schedule = fit(rows, team.slots, team.rotations)
+    warn_of(schedule.strays, f"no shift from {team.start} to {team.end} fits")
+    return replace(schedule, strays=tuple(_zoned(row, team) for row in schedule.strays))
 
 
 def _check_scopes(rows: Sequence[Row], team: Team, faults: Faults) -> None:
@@ -39,3 +41,14 @@ def _check_scopes(rows: Sequence[Row], team: Team, faults: Faults) -> None:
             with faults.at(place):
                 if text:
                     pick(text, known, kind)
+
+
+def _zoned(row: Row, team: Team) -> Row:
+    """With its times in its rotation's zone, as those of the schedule file's other rows are."""
+    zones = (one.zone for one in team.rotations if row.rotation in (None, one.name))
+    zone = next(zones, team.zone)
+
+    def local(moment: date) -> date:
+        return in_utc(moment, zone).astimezone(zone) if isinstance(moment, datetime) else moment
+
+    return replace(row, start=local(row.start), end=row.end and local(row.end))

@@ -13,10 +13,8 @@ from typing import NamedTuple
 
 from scheduler import limits
 from scheduler.errors import Place
-from scheduler.oncall.model import Rotation, Shift, Slot
+from scheduler.oncall.model import Rotation, Row, Shift, Slot
 from scheduler.oncall.model.time import DAY
-
-from .rows import Row
 
 
 class Turn(NamedTuple):

@@ -3,7 +3,6 @@
 import re
 from datetime import date, datetime, time, timedelta
 from typing import Literal
-from zoneinfo import ZoneInfo, available_timezones
 
 from scheduler.dates import day_comes_first, parse_moment
 from scheduler.durations import parse_duration
@@ -104,16 +103,3 @@ def parse_weeks(text: str) -> int:
     if rest or not 1 <= weeks <= 52:
         raise InputError(f"{text!r} is not a whole number of weeks, up to 52. Write it like 2w.")
     return weeks
-
-
-def parse_zone(text: str) -> ZoneInfo:
-    try:
-        return ZoneInfo(text)
-    except (KeyError, ValueError, OSError):
-        known = {name.casefold(): name for name in available_timezones()}
-    if text.casefold() in known:
-        return ZoneInfo(known[text.casefold()])
-    city = "/" + text.casefold().replace(" ", "_")
-    near = sorted(name for key, name in known.items() if key.endswith(city))
-    advice = f" Did you mean {near[0]!r}?" if near else did_you_mean(text, known.values())
-    raise InputError(f"{text!r} is not a time zone.{advice or ' Write it like Europe/London.'}")

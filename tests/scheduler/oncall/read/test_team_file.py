@@ -264,3 +264,22 @@ def test_an_unrelated_column_is_passed_over_with_a_word(team, write):
     write("people.csv", "name,desk\nAda,12\n")
     with pytest.warns(InputWarning, match="'desk'"):
         assert team(people="people.csv") == team(people="Ada")
+
+
+def test_names_with_commas_between_them_are_a_list(team):
+    listed = team(people="Ada, Bo, Chen", rotations={"who": "Ada, Bo"})
+    assert [person.name for person in listed.people] == ["Ada", "Bo", "Chen"]
+    assert listed.slots[0].who == {"Ada", "Bo"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ({"timezone": "EST"}, "Did you mean 'America/New_York'?"),
+        ({"timezone": "GMT+1"}, "Write it like Europe/London."),
+        ({"people": {"Ann": {"share": 1}, "Bo": None}}, "'- name: Ann'"),
+        ({"people": {"name": "Boss", "share": 0}}, "to 'ignore'"),
+    ],
+)
+def test_a_likely_slip_gets_its_own_advice(team, refusal, keys, said):
+    assert said in refusal(team, **keys)
