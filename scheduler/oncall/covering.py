@@ -61,7 +61,7 @@ def hand_over(cover: Cover, other: str, *, swap: bool = False) -> Repair:
     )
     after, before = (
         judge(Encoding(Grid(cover.team, schedule)))
-        for schedule in (Schedule(tuple(duties)), cover.schedule)
+        for schedule in (replace(cover.schedule, duties=tuple(duties)), cover.schedule)
     )
     return Repair(after, before, offer.changes[0].start, offer.changes, Search(0, 0, 0.0, ()))
 

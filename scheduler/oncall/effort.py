@@ -7,7 +7,6 @@ from .search import tiers
 from .search.tiers import FINISH, POLISH, TIERS
 
 STEPS_A_BLOCK = 100
-STEPS_A_FLAW = 8_000
 FEWEST_STEPS, MOST_STEPS = 5_000, 2_000_000
 GROWTH = 1.5
 HOTTER = 3.0
@@ -22,6 +21,7 @@ class Effort:
     cold: float
     polish: float
     """What one POLISH of FINISH weighs against `hot`: it leads the way over the plateaus."""
+    steps_a_flaw: int
     rounds: int
     patience: int
     """So many rounds in a row with no gain end the tier."""
@@ -30,15 +30,17 @@ class Effort:
 def efforts(wishes: Sequence[int]) -> dict[int, Effort]:
     """`wishes` are what the team's kinds of unmet wish cost."""
     most, least = max(wishes, default=1), min(wishes, default=1)
+    faint = 0.1 * least / most
     return {
-        tiers.HARD: Effort(0.5, 0.075, polish=0.002, rounds=9, patience=9),
-        tiers.BACK_TO_BACK: Effort(0.4, 0.06, polish=0.002, rounds=6, patience=3),
-        tiers.CHANGES: Effort(0.5, 0.075, polish=0, rounds=6, patience=3),
-        tiers.UNFAIR: Effort(1, 0.15, polish=0.3, rounds=6, patience=2),
-        tiers.CHURN: Effort(0.5, 0.075, polish=0, rounds=3, patience=2),
-        tiers.WISHES: Effort(most / 2, least / 12, 0.1 * least / most, rounds=4, patience=2),
-        tiers.SPREAD: Effort(most**2, least**2 / 6, 0.1 * least / most, rounds=2, patience=2),
-        tiers.FINISH: Effort(0.3 * POLISH, 0.006 * POLISH, polish=0, rounds=1, patience=1),
+        # hot, cold, polish, steps a flaw, rounds, patience
+        tiers.HARD: Effort(0.5, 0.075, 0.002, 10_000, 9, 9),
+        tiers.BACK_TO_BACK: Effort(0.4, 0.06, 0.002, 5_000, 6, 3),
+        tiers.CHANGES: Effort(0.5, 0.075, 0, 2_000, 6, 3),
+        tiers.UNFAIR: Effort(1, 0.15, 0.3, 5_000, 6, 2),
+        tiers.CHURN: Effort(0.5, 0.075, 0, 1_000, 3, 2),
+        tiers.WISHES: Effort(most / 2, least / 12, faint, 2_000, 5, 2),
+        tiers.SPREAD: Effort(most**2, least**2 / 6, faint, 1_000, 2, 2),
+        tiers.FINISH: Effort(0.3 * POLISH, 0.006 * POLISH, 0, 1_000, 1, 1),
     }
 
 
@@ -55,7 +57,7 @@ class Round:
 
     def steps(self, blocks: int, flaws: int) -> int:
         """Moves are aimed, so a few flaws in a large schedule need few steps."""
-        steps = min(STEPS_A_BLOCK * blocks, STEPS_A_FLAW * (flaws or blocks))
+        steps = min(STEPS_A_BLOCK * blocks, self.efforts[self.tier].steps_a_flaw * (flaws or blocks))
         return min(int(max(steps, FEWEST_STEPS) * GROWTH**self.number), MOST_STEPS)
 
     def weights(self) -> list[float]:

@@ -25,7 +25,7 @@ class Grid:
     def __init__(
         self, team: Team, schedule: Schedule, since: datetime | None = None, is_open: bool = False
     ) -> None:
-        self.team, self.is_open = team, is_open
+        self.team, self.schedule, self.is_open = team, schedule, is_open
         self.names = [person.name for person in team.people]
         self.columns = {name: column for column, name in enumerate(self.names)}
 

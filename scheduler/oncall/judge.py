@@ -1,6 +1,7 @@
 """Judges any schedule, by the same terms that the search lowers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
@@ -28,7 +29,7 @@ def judge(encoding: Encoding) -> Judgement:
     duties = encoding.grid.joined(holders)
     return Judgement(
         team=encoding.grid.team,
-        schedule=Schedule(tuple(duty for duty, _ in duties)),
+        schedule=replace(encoding.grid.schedule, duties=tuple(duty for duty, _ in duties)),
         loads=tuple(_loads(encoding, np.array(holders), [rows[0] for _, rows in duties])),
         measures=tuple(encoding.shares),
         broken=breaches(encoding, HARD),

@@ -52,7 +52,7 @@ def repair(
         optimiser.lower(tier)
 
     holders = encoding.roster.holders()
-    repaired = Schedule(tuple(duty for duty, _ in encoding.grid.joined(holders)))
+    repaired = replace(schedule, duties=tuple(duty for duty, _ in encoding.grid.joined(holders)))
     after, before = (judge(Encoding(Grid(team, s, since))) for s in (repaired, schedule))
     return Repair(after, before, since, tuple(changes(encoding.grid, holders)), optimiser.search())
 
@@ -69,7 +69,7 @@ def _published(team: Team, schedule: Schedule, since: datetime) -> Encoding:
     duties = (
         replace(d, slot=slots[d.slot.rotation, d.slot.turn, d.slot.role]) for d in schedule.duties
     )
-    grid = Grid(team, Schedule(tuple(duties)), since, is_open=True)
+    grid = Grid(team, replace(schedule, duties=tuple(duties)), since, is_open=True)
     others = grid.holders[:, None] != np.arange(len(grid.names))
     return Encoding(
         grid,

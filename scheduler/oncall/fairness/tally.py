@@ -12,9 +12,9 @@ from ..judgement import HOLIDAY, NIGHT, TOTAL, WEEKEND, Measure
 from ..model import Person, Span, merged
 from ..model.time import DAY, dates, whole_days
 from ..search.state import NOBODY
+from ..search.terms.balance import CLOCK_CHANGE
 
 NIGHTFALL, DAYBREAK = time(22), time(6)
-CLOCK_CHANGE = 3600
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from scheduler.oncall.search.tiers import FINISH, POLISH
 DRIFT: Final = 2.0 * POLISH
 # From this far off, in slots, one slot more or fewer brings a person half a slot closer.
 REACH: Final = 0.75
+CLOCK_CHANGE: Final = 3600
 
 
 @final
@@ -75,6 +76,8 @@ class Balance(Term):
         off = load - self._targets[person]
         outside = load - self._high[person] if off > 0 else self._low[person] - load
         beyond = (off if off > 0 else -off) - self._longest + 1
+        if outside > 0:
+            beyond += CLOCK_CHANGE  # The short slot of spring is still a whole one.
         miss = _steps(outside, self._typical) + self._gravity * _steps(beyond, self._longest)
         if miss != self._misses[person]:
             self.charge(state, person, miss - self._misses[person])
