@@ -57,7 +57,9 @@ class Round:
 
     def steps(self, blocks: int, flaws: int) -> int:
         """Moves are aimed, so a few flaws in a large schedule need few steps."""
-        steps = min(STEPS_A_BLOCK * blocks, self.efforts[self.tier].steps_a_flaw * (flaws or blocks))
+        steps = min(
+            STEPS_A_BLOCK * blocks, self.efforts[self.tier].steps_a_flaw * (flaws or blocks)
+        )
         return min(int(max(steps, FEWEST_STEPS) * GROWTH**self.number), MOST_STEPS)
 
     def weights(self) -> list[float]:

@@ -52,7 +52,7 @@ def _loads(encoding: Encoding, holders: Numbers, first_rows: list[int]) -> Itera
         adds = tally.of(holders)[first_rows] > 0
         slots = np.bincount(holders[first_rows][adds], minlength=len(grid.names)).tolist()
         # Up to, but not including, a whole slot either way.
-        low, high = shares.targets - tally.longest + 1, shares.targets + tally.longest - 1
+        low, high = shares.targets - shares.longest + 1, shares.targets + shares.longest - 1
         seconds = [tally.loads(holders, grid.in_period), shares.fair, shares.carried]
         hours = np.column_stack([*seconds, np.maximum(low, 0), np.maximum(high, 0)]) / HOUR
         for name, count, figures in zip(grid.names, slots, hours.tolist(), strict=True):

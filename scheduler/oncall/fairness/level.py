@@ -1,6 +1,7 @@
 """Shares hours out in proportion to people's weights, as nearly as eligibility lets them be."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,6 +14,14 @@ SETTLED = 0.01  # Seconds.
 
 Cap = tuple[Ceiling, Reals]
 """With the slots that a second of each lot counts for, in each person's hands."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """People who share a measure's `rows` with each other, and none with anyone else."""
+
+    people: Mask
+    rows: Mask
 
 
 class Levelling:
@@ -45,14 +54,17 @@ class Levelling:
         parts = ratio(self.hours, self._open) * openness
         return np.asarray((ratio(parts, parts.sum(axis=1, keepdims=True)) * whole).sum(axis=0))
 
-    def pools(self, tally: Tally) -> list[Mask]:
-        """The groups of people within which the measure's slots can pass from hand to hand."""
-        counts = np.array([tally.seconds[lot].any() for lot in self._lots])
-        pools: list[Mask] = []
-        for sharers in self.hours[counts] > 1e-3 * self.hours[counts].max(axis=1, keepdims=True):
-            joined = np.any([sharers, *(pool for pool in pools if (pool & sharers).any())], axis=0)
-            pools = [joined, *(pool for pool in pools if not (pool & sharers).any())]
-        return [pool for pool in pools if pool.any()]
+    def pools(self, tally: Tally) -> list[Pool]:
+        pools: list[Pool] = []
+        for lot, hours in zip(self._lots, self.hours, strict=True):
+            if tally.seconds[lot].any() and hours.any():
+                people, rows = hours > 1e-3 * hours.max(), np.zeros(len(tally.seconds), bool)
+                rows[lot] = True
+                met = [pool for pool in pools if (pool.people & people).any()]
+                for pool in met:
+                    people, rows = people | pool.people, rows | pool.rows
+                pools = [Pool(people, rows), *(pool for pool in pools if pool not in met)]
+        return pools
 
     def _sums(self, tally: Tally) -> tuple[Reals, Reals]:
         """For each lot and person, the measure's seconds: all, and those they are present for."""

@@ -1,7 +1,7 @@
 """Each person's fair share of each measure, and what history adds to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ..judgement import TOTAL, Measure
 from ..rules.clause import Clause
 from ..search.state import NOBODY
 from ..search.tiers import HARD
-from .level import Levelling
+from .level import Levelling, Pool
 from .tally import Tally
 
 MOST_CARRIED = 1 / 3  # Of the period's fair share, or one slot if that is more.
@@ -23,7 +23,10 @@ class Shares:
     tally: Tally
     fair: Numbers
     carried: Numbers
-    pools: list[Mask]
+    typical: Numbers
+    longest: Numbers
+    """A slot's length, as the search aims by it and as `check` judges by it."""
+    pools: list[Pool]
 
     @property
     def targets(self) -> Numbers:
@@ -44,18 +47,32 @@ def fair_shares(
     now = Levelling(grid, grid.in_period, eligible, present, ceilings)
     surpluses = _surpluses(grid, tallies, eligible, present)
 
+    occurring = {measure: whole.only(grid.in_period) for measure, whole in tallies.items()}
+    occurring = {measure: tally for measure, tally in occurring.items() if tally.seconds.any()}
+    roles = [tally for measure, tally in occurring.items() if measure.kind == "role"]
     shares = {}
-    for measure, whole in tallies.items():
-        tally = whole.only(grid.in_period)
-        if tally.seconds.any():
-            fair, pools = now.shares(tally), now.pools(tally)
-            carried = _capped(surpluses[measure], fair, tally.longest, pools)
-            shares[measure] = Shares(tally, _whole(fair), _whole(carried), pools)
+    for measure, tally in occurring.items():
+        fair, pools = now.shares(tally), now.pools(tally)
+        typical, longest = _slot_lengths(measure, tally, pools, roles)
+        carried = _capped(surpluses[measure], fair, longest, pools)
+        shares[measure] = Shares(tally, _whole(fair), _whole(carried), typical, longest, pools)
 
     # The total carries what the roles do, or the two could pull against each other.
-    total = shares[TOTAL]
     carried = np.sum([s.carried for measure, s in shares.items() if measure.kind == "role"], axis=0)
-    return shares | {TOTAL: Shares(total.tally, total.fair, carried, total.pools)}
+    return shares | {TOTAL: replace(shares[TOTAL], carried=carried)}
+
+
+def _slot_lengths(
+    measure: Measure, tally: Tally, pools: list[Pool], roles: list[Tally]
+) -> tuple[Numbers, Numbers]:
+    """What a slot is to each person: another pool's long shifts excuse no unevenness in theirs."""
+    typical, longest = np.full((2, len(tally.columns)), tally.longest)
+    for pool in pools:
+        typical[pool.people] = longest[pool.people] = tally.only(pool.rows).longest
+        if measure.kind in ("total", "role"):
+            parts = [role.only(pool.rows) for role in roles]
+            typical[pool.people] = max(part.typical for part in parts if part.seconds.any())
+    return typical, longest
 
 
 def _surpluses(
@@ -73,13 +90,13 @@ def _surpluses(
     }
 
 
-def _capped(surplus: Reals, fair: Reals, slot: int, pools: list[Mask]) -> Reals:
+def _capped(surplus: Reals, fair: Reals, slot: Numbers, pools: list[Pool]) -> Reals:
     """As much as one period should settle. What some take on is what others are spared."""
     most = np.maximum(MOST_CARRIED * fair, np.minimum(slot, 2 * fair + slot / 2))
     capped = np.clip(surplus, -most, np.minimum(most, fair + slot / 2)) * (fair >= 1)
     carried = np.zeros_like(fair)
     for pool in pools:
-        over, under = np.maximum(capped * pool, 0), np.maximum(-capped * pool, 0)
+        over, under = np.maximum(capped * pool.people, 0), np.maximum(-capped * pool.people, 0)
         if settled := min(over.sum(), under.sum()):
             carried += over * (settled / over.sum()) - under * (settled / under.sum())
     return carried

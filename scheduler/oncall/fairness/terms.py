@@ -17,14 +17,12 @@ GRAVITY = {"total": 16, "role": 16, "weekend": 4, "night": 4, "holiday": 4}
 
 
 def balances(shares: dict[Measure, Shares]) -> Iterator[Term]:
-    units = {m: s.tally.typical if m.kind == "role" else s.tally.longest for m, s in shares.items()}
-    units[TOTAL] = max(unit for measure, unit in units.items() if measure.kind == "role")
     for measure, share in shares.items():
-        tally, unit = share.tally, units[measure]
-        aims = share.targets.astype(float)
+        slots = share.targets / share.typical
         for pool in share.pools:
-            aims[pool] += unit * _rounding(share.targets[pool] / unit)
-        sizes = unit, tally.longest, GRAVITY[measure.kind]
+            slots[pool.people] += _rounding(slots[pool.people])
+        tally, aims = share.tally, np.rint(slots * share.typical)
+        sizes = share.typical, share.longest, GRAVITY[measure.kind]
         yield Balance(tally.seconds, tally.columns, share.targets, aims, *sizes).priced(UNFAIR)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from scheduler.oncall.search.arrays import Array, flags, numbers, real, zeros
@@ -22,7 +23,7 @@ class Balance(Term):
 
     Both costs rise by the half slot, so that an odd hour outranks no wish; the exact distance from
     the target costs in FINISH. `seconds` has a row for each slot, and `columns` says which column
-    holds for each person. A slot is `typical` seconds long, and a whole one is the `longest`.
+    holds for each person. Their slots are `typical` seconds long, a whole one the `longest`.
     """
 
     def __init__(
@@ -31,8 +32,8 @@ class Balance(Term):
         columns: Array,
         targets: Array,
         aims: Array,
-        typical: i64,
-        longest: i64,
+        typical: Array,
+        longest: Array,
         gravity: i64,
     ) -> None:
         super().__init__()
@@ -41,10 +42,10 @@ class Balance(Term):
         self._counts = flags(seconds.any(axis=1))
         self._slots: list[int] = seconds.any(axis=1).nonzero()[0].tolist()
         self._targets = numbers(targets)
-        self._low = numbers(aims - REACH * float(typical))
-        self._high = numbers((aims + REACH * float(typical)).clip(0))
-        self._typical, self._longest, self._gravity = typical, longest, gravity
-        self._scale = DRIFT / float(typical * typical)
+        self._low = numbers(aims - REACH * typical)
+        self._high = numbers((aims + REACH * typical).clip(0))
+        self._typical, self._longest, self._gravity = numbers(typical), numbers(longest), gravity
+        self._scale = vec[float]([DRIFT / real(slot * slot) for slot in self._typical])
         self._loads = zeros(len(targets))
         self._misses, self._drifts = zeros(len(targets)), zeros(len(targets))
 
@@ -73,17 +74,17 @@ class Balance(Term):
 
     def _carry(self, state: State, person: i64, load: i64) -> None:
         self._loads[person] = load
-        off = load - self._targets[person]
+        off, longest = load - self._targets[person], self._longest[person]
         outside = load - self._high[person] if off > 0 else self._low[person] - load
-        beyond = (off if off > 0 else -off) - self._longest + 1
+        beyond = (off if off > 0 else -off) - longest + 1
         if outside > 0:
             beyond += CLOCK_CHANGE  # The short slot of spring is still a whole one.
-        miss = _steps(outside, self._typical) + self._gravity * _steps(beyond, self._longest)
+        miss = _steps(outside, self._typical[person]) + self._gravity * _steps(beyond, longest)
         if miss != self._misses[person]:
             self.charge(state, person, miss - self._misses[person])
             self._misses[person] = miss
 
-        drift: i64 = int(real(off) * real(off) * self._scale)
+        drift: i64 = int(real(off) * real(off) * self._scale[person])
         state.costs[FINISH] += drift - self._drifts[person]
         self._drifts[person] = drift
 
