@@ -54,14 +54,13 @@ def repair(
 
     team = oncall.read_team(team_file)
     schedule = oncall.read_schedule(schedule_file, team)
-    elsewhere = [path for path in outputs if not (path.exists() and path.samefile(schedule_file))]
-    check_outputs(elsewhere, team.files)
-    check_outputs(outputs, [team_file])  # The schedule may be its own history.
+    check_outputs(outputs, team.files)
     moment = in_utc(since, team.zone)
     with explaining(as_json), progress_bar("Repairing") as progress:
         result = oncall.repair(
             team, schedule, moment, rebalance=rebalance, seed=seed, progress=progress
         )
+    elsewhere = [path for path in outputs if not (path.exists() and path.samefile(schedule_file))]
     if result.changes and len(elsewhere) < len(outputs):
         deliver(oncall.report(result), outputs, as_json, backups(schedule_file))
     else:  # With no change, the schedule and an earlier backup stay as they are.

@@ -15,6 +15,8 @@ from scheduler.errors import InputError, Place
 from scheduler.files import read_text
 
 NULLS = {"", "~", "null"}
+KEY = re.compile(r":\s")
+ITEM = re.compile(r"-\s|[,\[{](?!\s*+\w++:\s)")
 UNWRITABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
@@ -87,9 +89,8 @@ class Node:
 def read_document(path: Path) -> Node:
     # Text pasted from a web page or a chat brings spaces that YAML does not count as such.
     text = read_text(path, limits.TEAM_FILE_BYTES).replace("\N{NO-BREAK SPACE}", " ")
-    # Parsing that many takes seconds, so a file far past the limit is known by its punctuation.
-    marks = text.count(",") + text.count("- ") + 2 * text.count(": ")
-    limits.TEAM_FILE_VALUES.check(marks, Place(path))
+    # Parsing up to the limit takes seconds, so the values are first counted by their punctuation.
+    limits.TEAM_FILE_VALUES.check(len(ITEM.findall(text)) + 2 * len(KEY.findall(text)), Place(path))
     try:
         # The C parser refuses an unquoted time of day inside braces.
         documents = _Composer(YAML(typ="safe", pure=True).parse(text), path).documents()

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 from typing import Generic, TypeVar
 from unicodedata import normalize
 
 from scheduler.errors import Faults, InputError, Place, did_you_mean
-from scheduler.oncall.model import Person
+from scheduler.oncall.model import Person, Rotation
 from scheduler.table import Table
 
 from .document import Node
@@ -17,7 +17,13 @@ T = TypeVar("T")
 
 
 def folded(text: str) -> str:
-    return " ".join(normalize("NFKC", text).casefold().replace("’", "'").split())  # noqa: RUF001
+    plain = normalize("NFKC", text).casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    return " ".join(plain.split()).removesuffix(".")
+
+
+def is_total(name: str) -> bool:
+    """Whether this is the label of a spreadsheet's last row."""
+    return folded(name).removesuffix(":") in {"total", "totals", "grand total"}
 
 
 def pick(text: str, known: Collection[str], kind: str) -> str:
@@ -27,6 +33,15 @@ def pick(text: str, known: Collection[str], kind: str) -> str:
             return name
     advice = did_you_mean(text, known) or f" Write one of {', '.join(sorted(set(known)))}."
     raise InputError(f"There is no {kind} called {text!r}.{advice}")
+
+
+def kinds(rotations: Sequence[Rotation]) -> dict[str, list[str]]:
+    """The names of the team's rotations, shifts and roles."""
+    return {
+        "rotation": [rotation.name for rotation in rotations],
+        "shift": [shift.name for rotation in rotations for shift in rotation.shifts],
+        "role": [role for rotation in rotations for role in rotation.roles],
+    }
 
 
 def unknown_headings(table: Table, known: Iterable[str], faults: Faults) -> list[str]:

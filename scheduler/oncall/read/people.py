@@ -15,7 +15,7 @@ from scheduler.table import Table, read_table
 
 from .document import Node
 from .keys import PersonKeys, TeamKeys
-from .names import unknown_headings
+from .names import is_total, unknown_headings
 from .public_holidays import Holidays, days_off, weekend
 
 COLUMNS = {key: [key] for key in PersonKeys.model_fields} | {
@@ -24,7 +24,6 @@ COLUMNS = {key: [key] for key in PersonKeys.model_fields} | {
     "aliases": ["aliases", "alias"],
     "tags": ["tags", "tag"],
 }
-TOTALS = {"total", "totals", "grand total"}
 
 
 @dataclass(frozen=True)
@@ -87,7 +86,7 @@ def _rows(table: Table) -> list[Node]:
             table.place(row, "name"),
         )
         for row, name in enumerate(table["name"])
-        if name.casefold().rstrip(":") not in TOTALS
+        if not is_total(name)
     ]
 
 

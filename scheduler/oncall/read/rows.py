@@ -1,16 +1,17 @@
-"""A schedule's rows, from Evenly's own table or from one that a team keeps by hand."""
+"""A schedule's rows, from Evenly's own table, one that a team keeps by hand, or a pager."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from datetime import date
 from functools import partial
 from itertools import product
 from pathlib import Path
 
 from scheduler.errors import Faults
-from scheduler.oncall.model import Rotation, Row
+from scheduler.oncall.model import Rotation, Row, Team
 from scheduler.table import Table, read_table
 
-from .names import Names, folded, unknown_headings
+from .names import Names, folded, kinds, unknown_headings
 from .times import read_times
 
 SHEET = "Schedule"
@@ -29,8 +30,24 @@ Scope = dict[str, str]
 """The rotation, shift and role that a row or a column names, if it does."""
 
 
-def read_rows(path: Path, rotations: Sequence[Rotation], names: Names) -> list[Row]:
-    """A stranger's name is as typed, and a placeholder such as `TBD` is None."""
+def read_rows(path: Path, team: Team, names: Names, last: date) -> list[Row]:
+    """A stranger's name is as typed, and a placeholder such as `TBD` is None.
+
+    A calendar, which may go on for ever, is read up to the `last` day.
+    """
+    if not is_calendar(path):
+        return _table_rows(path, team.rotations, names)
+
+    from .pager import pager_rows
+
+    return list(pager_rows(path, team, names, last))
+
+
+def is_calendar(path: Path) -> bool:
+    return path.suffix.lower() in {".ics", ".ical"}
+
+
+def _table_rows(path: Path, rotations: Sequence[Rotation], names: Names) -> list[Row]:
     labelled = _labelled_columns(rotations)
     columns = COLUMNS | {label: [label] for label in labelled}
     table = read_table(path, columns, ["start", ["person", *labelled]], sheet=SHEET)
@@ -54,15 +71,6 @@ def read_rows(path: Path, rotations: Sequence[Rotation], names: Names) -> list[R
                     faults.add("This row has no date. Add one.", table.place(at, "start"))
                 notes = []  # They go with the first of the row's holders.
     return rows
-
-
-def kinds(rotations: Sequence[Rotation]) -> dict[str, list[str]]:
-    """The names of the team's rotations, shifts and roles."""
-    return {
-        "rotation": [rotation.name for rotation in rotations],
-        "shift": [shift.name for rotation in rotations for shift in rotation.shifts],
-        "role": [role for rotation in rotations for role in rotation.roles],
-    }
 
 
 def _labelled_columns(rotations: Sequence[Rotation]) -> dict[str, Scope]:

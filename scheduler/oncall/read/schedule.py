@@ -11,18 +11,18 @@ from scheduler.oncall.model import Row, Schedule, Team
 from scheduler.oncall.model.time import in_utc
 
 from .fitting import fit, warn_of
-from .names import Names, pick
-from .rows import kinds, read_rows
+from .names import Names, kinds, pick
+from .rows import read_rows
 
 GONE = "If they have left, keep them under 'people' with a 'leaves' date."
 
 
 def read_schedule(path: str | PathLike[str], team: Team) -> Schedule:
-    """Reads Evenly's CSV or workbook, or a table kept by hand. What no row fills is empty."""
+    """Reads Evenly's table, one kept by hand, or a pager's calendar. What no row fills is empty."""
     path, names = Path(path), Names(team.people, team.ignore)
-    rows = read_rows(path, team.rotations, names)
+    rows = read_rows(path, team, names, team.end)
     if not rows:
-        raise InputError("There are no rows under the header.", Place(path))
+        raise InputError("There are no rows in it. Name a file that holds a schedule.", Place(path))
     with Faults() as faults:
         # Earlier and later rows may name people and roles that the team no longer has.
         current = [row for row in rows if team.start <= row.day(team.zone) <= team.end]

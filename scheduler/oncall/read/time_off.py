@@ -11,8 +11,8 @@ from scheduler.oncall.model import Person, Span
 from scheduler.oncall.model.time import DAY, in_utc
 from scheduler.table import read_table
 
-from .history import is_calendar
-from .names import Names
+from .names import Names, folded, is_total
+from .rows import is_calendar
 
 COLUMNS = {
     "person": ["person", "name", "employee", "employee name", "user", "who", "email"],
@@ -72,12 +72,15 @@ class TimeOff:
         places = [table.place(row, "person") for row in range(len(table))]
         named = [pair for pair in zip(table["person"], places, strict=True) if pair[0]]
         with Faults() as faults:
-            owners = self.names.resolve(named, STRANGER, faults)
+            people = (pair for pair in named if not is_total(pair[0]))
+            owners = self.names.resolve(people, STRANGER, faults)
             columns = table["person"], *table.moments("start", "end"), table["status"], places
             for text, start, end, status, place in zip(*columns, strict=True):
                 if not text:
                     faults.add("This row names nobody. Add the person.", place)
-                elif (owner := owners[text]) in self.zones and status.casefold() not in NOT_TAKEN:
+                elif (owner := owners.get(text, "")) in self.zones and folded(
+                    status
+                ) not in NOT_TAKEN:
                     with faults.at(place):
                         self.spans[owner].append(_absence(start, end, self.zones[owner]))
 

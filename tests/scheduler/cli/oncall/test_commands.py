@@ -138,6 +138,48 @@ def test_repair_in_place_keeps_the_old_file_and_changes_only_the_leavers_slots(r
     run("check", *FILES)
 
 
+def test_no_command_drops_rows_outside_the_period_or_notes(run, published):
+    header, *lines = published.decode().splitlines()
+    noted = [f"{line},note {number}" for number, line in enumerate(lines)]
+    Path("schedule.csv").write_text("\n".join([f"{header},why", *noted]))
+    before = rows()
+    edit("team.yaml", "start: 2027-01-04", "start: 2027-03-01")
+    edit("team.yaml", "weeks: 24", "weeks: 12")
+    edit("team.yaml", "name: Gus,", "name: Gus, leaves: 2027-03-01,")
+    run("repair", *FILES, "--from", "2027-03-01", "-o", "schedule.csv", "-o", "repaired.xlsx")
+    asked = "team.yaml", "repaired.xlsx", holder("2027-05-10"), "2027-05-10"
+    other = json.loads(run("cover", *asked, "--json").stdout)["offers"][0]["person"]
+    run("cover", *asked, "--with", other, "-o", "covered.csv")
+    for after in rows(), rows("covered.csv"):
+        assert after != before
+        assert (after[:16], after[40:]) == (before[:16], before[40:])
+        assert [row["why"] for row in after] == [row["why"] for row in before]
+
+
+def test_a_second_repair_keeps_the_first_backup(run, published):
+    for name in "Gus", "Ada":
+        last = Path("schedule.csv").read_bytes()
+        edit("team.yaml", f"name: {name},", f"name: {name}, leaves: 2027-03-01,")
+        run("repair", *FILES, "--from", "2027-03-01", "-o", "schedule.csv")
+    assert Path("schedule.csv.bak").read_bytes() == last
+    assert Path("schedule.csv.1.bak").read_bytes() == published
+
+
+def test_check_from_a_time_lets_the_past_be(run, published):
+    Path("leave.csv").write_text(f"person,date\n{holder('2027-05-17')},2027-05-19\n")
+    edit("team.yaml", "people:", "time_off: leave.csv\npeople:")
+    run("repair", *FILES, "--from", "2027-05-19 14:00", "-o", "schedule.csv")
+    run("check", *FILES, exits=1)
+    run("check", *FILES, "--from", "2027-05-19 14:00")
+
+
+def test_a_calendar_exported_over_its_earlier_file_marks_what_changed(run, published):
+    run("export", *FILES, "--to", "ics", "-o", "team.ics")
+    edit("schedule.csv", ",Ada", ",Bo")
+    run("export", *FILES, "--to", "ics", "-o", "team.ics")
+    assert Path("team.ics").read_text().count("SEQUENCE:1") == 1
+
+
 def test_repair_splits_a_shift_at_a_time_in_the_teams_zone(run, published):
     ill = holder("2027-05-17")
     Path("leave.csv").write_text(f"person,start,end\n{ill},2027-05-19 14:00,2027-05-24\n")

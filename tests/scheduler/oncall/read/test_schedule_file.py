@@ -7,6 +7,7 @@ import reports
 from scheduler import oncall
 from scheduler.errors import InputWarning
 from scheduler.oncall.model import Duty, Schedule
+from tests.scheduler.oncall.read.test_time_off import calendar
 
 TWO_ROLES = {"name": "platform", "roles": ["primary", "secondary"]}
 DAY_AND_NIGHT = {"shifts": [{"name": "day"}, {"name": "night", "start": "21:00"}]}
@@ -174,3 +175,58 @@ def test_a_bad_schedule_is_refused_at_its_line(read, refusal, text, said):
 def test_a_row_that_fits_two_rotations_is_refused(read, refusal):
     rotations = [{"name": "web"}, {"name": "db"}]
     assert "web or db" in refusal(read, "date,user\n2027-01-04,Ada", rotations=rotations)
+
+
+KEPT = """Week of,Until,Primary,Phone,Secondary,Phone,Notes
+2026-12-21,2026-12-27,Long gone,1,Ada,2,old
+2026-12-28,2027-01-10,Bo,,Chen,,=launch
+2027-01-06,2027-01-06,Bo,,,,offsite
+2027-01-11,2027-01-24,Ada,,TBD - ask Bo,,
+"""
+
+
+@pytest.mark.filterwarnings("ignore::scheduler.errors.InputWarning")
+def test_what_fits_no_slot_and_the_users_own_columns_are_written_out_again(read):
+    table = oncall.schedule_table(read(KEPT, rotations=TWO_ROLES))
+    first, second, last = (f"2027-01-{day}T09:00:00+00:00" for day in ("04", "11", "18"))
+    assert table.drop(columns=["rotation", "shift"]).to_csv(index=False).splitlines() == [
+        "start,end,role,person,Phone,Notes",
+        "2026-12-21,2026-12-27,primary,Long gone,1; 2,old",
+        "2026-12-21,2026-12-27,secondary,Ada,,",
+        "2026-12-28,2027-01-03,primary,Bo,,",
+        "2026-12-28,2027-01-03,secondary,Chen,,",
+        f"{first},{second},primary,Bo,,=launch",
+        f"{first},{second},secondary,Chen,,",
+        "2027-01-06,2027-01-06,primary,,,offsite",
+        f"{second},{last},primary,Ada,,",
+        f"{second},{last},secondary,,,TBD - ask Bo",
+        "2027-01-18,2027-01-24,primary,Ada,,",
+    ]
+
+
+@pytest.mark.filterwarnings("ignore::scheduler.errors.InputWarning")
+@pytest.mark.parametrize("name", ["again.csv", "again.xlsx"])
+def test_what_was_kept_reads_back_under_a_longer_period(team, write, tmp_path, name):
+    keys = {"rotations": TWO_ROLES | {"timezone": "Asia/Tokyo"}, "ignore": "Long gone"}
+    short, long = team(weeks=2, **keys), team(start="2026-12-21", weeks=5, **keys)
+    original = write("schedule.csv", KEPT)
+    judgement = oncall.check(short, oncall.read_schedule(original, short))
+    reports.write(oncall.report(judgement), tmp_path / name)
+    again = oncall.read_schedule(tmp_path / name, long)
+    assert again.duties == oncall.read_schedule(original, long).duties
+    assert {note.text for note in again.notes} == {"1; 2", "old", "=launch", "TBD - ask Bo"}
+
+
+@pytest.mark.filterwarnings("ignore::scheduler.errors.InputWarning")
+def test_a_stretch_that_reaches_beyond_the_period_keeps_its_ends(read):
+    schedule = read("start,end,person\n2027-01-01 12:00,2027-01-20 12:00,Ada\n")
+    assert [(row.start.day, row.end.day) for row in schedule.strays] == [(1, 4), (18, 20)]
+
+
+def test_a_pagers_calendar_reads_as_a_schedule(team, write):
+    events = [
+        "DTSTART:20270104T090000Z|DTEND:20270111T090000Z|SUMMARY:On Call - Bo Li - Ops",
+        "DTSTART:20270111T090000Z|DTEND:20270118T090000Z|SUMMARY:On Call - Ada King - Ops",
+    ]
+    path = write("pager.ics", calendar(*events))
+    assert holders(oncall.read_schedule(path, team(weeks=2))) == ["Bo", "Ada"]

@@ -283,3 +283,8 @@ def test_names_with_commas_between_them_are_a_list(team):
 )
 def test_a_likely_slip_gets_its_own_advice(team, refusal, keys, said):
     assert said in refusal(team, **keys)
+
+
+def test_a_tag_is_the_same_with_a_full_stop(team):
+    people = [{"name": "Ada", "tags": "Senior."}, {"name": "Bo", "tags": "senior"}, "Chen"]
+    assert team(people=people, rotations={"who": "senior"}).slots[0].who == {"Ada", "Bo"}

@@ -245,3 +245,8 @@ def test_a_workbook_gives_time_off(team, tmp_path):
 def test_a_bad_row_is_refused(team, write, refusal, text, said):
     write("leave.csv", text)
     assert said in refusal(team, time_off="leave.csv")
+
+
+def test_a_tables_total_row_is_nobodys(team, write):
+    write("leave.csv", "name,from,to,days\nAda,2027-01-05,2027-01-05,1\nTotal:,,,1\n")
+    assert absences(team(time_off="leave.csv").people[0]) == days(5)
