@@ -55,6 +55,8 @@ def hand_over(cover: Cover, other: str, *, swap: bool = False) -> Repair:
         raise NoScheduleError(Explanation(cover.team, (), why, ()))
 
     offer = min(offers, key=lambda offer: bool(offer.in_return) != swap)
+    if swap and not offer.in_return:
+        raise InputError(f"{other} has no later shift to swap for it, but can simply take it.")
     takers = {(change.slot, change.start): change.after for change in offer.changes}
     duties = (
         replace(d, person=takers.get((d.slot, d.start), d.person)) for d in cover.schedule.duties

@@ -30,11 +30,8 @@ class Search:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Outcome:
     judgement: Judgement
-    baseline: Judgement
-    """Round-robin, passing over whoever is away."""
-    search: Search
 
     @property
     def team(self) -> Team:
@@ -43,6 +40,13 @@ class Plan:
     @property
     def schedule(self) -> Schedule:
         return self.judgement.schedule
+
+
+@dataclass(frozen=True)
+class Plan(Outcome):
+    baseline: Judgement
+    """Round-robin, passing over whoever is away."""
+    search: Search
 
 
 @dataclass(frozen=True)
@@ -57,22 +61,13 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Repair:
+class Repair(Outcome):
     """Loads count the whole period. Rules and wishes are judged from `since`."""
 
-    judgement: Judgement
     before: Judgement
     since: datetime
     changes: tuple[Change, ...]
     search: Search
-
-    @property
-    def team(self) -> Team:
-        return self.judgement.team
-
-    @property
-    def schedule(self) -> Schedule:
-        return self.judgement.schedule
 
 
 @dataclass(frozen=True)

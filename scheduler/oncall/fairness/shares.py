@@ -78,12 +78,15 @@ def _slot_lengths(
 def _surpluses(
     grid: Grid, tallies: dict[Measure, Tally], eligible: Mask, present: Mask
 ) -> dict[Measure, Reals]:
-    """Over what today's people held in the history. Anyone it does not name starts level."""
+    """Over what today's people held in the history."""
     past = ~grid.in_period & (grid.holders != NOBODY)
     if not past.any():
         return {measure: np.zeros(len(grid.names)) for measure in tallies}
-    is_named = np.isin(range(len(grid.names)), grid.holders[past])
-    then = Levelling(grid, past, eligible, present & is_named, [])
+    # Someone who held nothing is new, unless there were too few slots for their turn to come.
+    total = tallies[TOTAL].only(past)
+    was_due = Levelling(grid, past, eligible, present, []).shares(total) >= total.longest
+    is_new = was_due & (total.loads(grid.holders, past) == 0)
+    then = Levelling(grid, past, eligible, present & ~is_new, [])
     return {
         measure: tally.loads(grid.holders, past) - then.shares(tally)
         for measure, tally in tallies.items()

@@ -32,6 +32,11 @@ def test_someone_at_their_limit_can_only_swap():
     assert cases.letters(oncall.hand_over(cover, "D").schedule) == "ADCB"
 
 
+def test_a_swap_that_is_asked_for_is_never_made_a_plain_take():
+    with pytest.raises(InputError, match="A has no later shift to swap"):
+        oncall.hand_over(covered(cases.team("ABCD"), "ABCD", "C", 14), "A", swap=True)
+
+
 def test_a_linked_pair_changes_hands_together():
     link = {"rule": "link", "first": "secondary", "then": "primary"}
     cover = covered(cases.team("ABCD", 2, roles=BOTH, rules=[link]), "AB BC", "B", 7)

@@ -94,6 +94,10 @@ def test_a_newcomer_starts_level_and_a_leavers_slots_count_for_nobody(tmp_path):
     assert shares(team, figure="carried") == [1, -1, 0]
 
 
+def test_with_more_people_than_slots_those_who_had_no_turn_go_first(tmp_path):
+    assert counts(after(tmp_path, "ABCD", "ABCDEFGH", 4)) == Counter("EFGH")
+
+
 def test_whoever_held_the_last_holiday_is_spared_the_next(tmp_path):
     team = after(tmp_path, "BACD", "ABCD", 4, holidays=[day(-26), day(-19), day(-5), day(16)])
     assert cases.letters(oncall.plan(team).schedule)[2] == "C"

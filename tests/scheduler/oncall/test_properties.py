@@ -100,4 +100,6 @@ def test_cover_offers_a_plain_take_from_just_those_who_break_no_rule(keys, data)
     able = {name for name in checker.people if name != duty.person and is_valid(taken_by(name))}
     assert {offer.person for offer in cover.offers if not offer.in_return} == able
     for offer in cover.offers[:3]:
-        assert is_valid(oncall.hand_over(cover, offer.person, swap=True).schedule)
+        made = oncall.hand_over(cover, offer.person, swap=bool(offer.in_return))
+        assert made.changes == offer.changes
+        assert is_valid(made.schedule)
