@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime, time, timedelta, tzinfo
+from datetime import UTC, datetime, time, timedelta, tzinfo
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
@@ -28,8 +28,10 @@ def mend(event: Any, home: tzinfo) -> str | None:
         _mend_until(event, home)
         if end == start:
             event["DTEND"].dt = start + DAY
-    elif end is None and "DURATION" not in event:
-        event.add("DTEND", datetime.combine(start.date() + DAY, time(), start.tzinfo))
+    else:
+        _mend_dated_until(event, start.tzinfo)
+        if end is None and "DURATION" not in event:
+            event.add("DTEND", datetime.combine(start.date() + DAY, time(), start.tzinfo))
     if unknown:
         return f"The time zone {unknown[0]!r} is unknown. Make it a name like Europe/London."
     if end and in_utc(end, home) < in_utc(start, home):
@@ -89,3 +91,12 @@ def _mend_until(event: Any, home: tzinfo) -> None:
             if isinstance(until, datetime) and until.tzinfo:
                 meant_in_utc = until.time() in (time(), time(23, 59, 59))
                 rule["UNTIL"] = [(until if meant_in_utc else until.astimezone(home)).date()]
+
+
+def _mend_dated_until(event: Any, zone: tzinfo | None) -> None:
+    """A timed series that runs until a date takes in that day, and not just its midnight."""
+    for rule in each(event.get("RRULE")):
+        for until in rule.get("UNTIL", ()):
+            if not isinstance(until, datetime):
+                last = datetime.combine(until, time(23, 59, 59), zone)
+                rule["UNTIL"] = [last.astimezone(UTC) if zone else last]

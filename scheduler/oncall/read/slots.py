@@ -16,6 +16,8 @@ from scheduler.errors import Place
 from scheduler.oncall.model import Rotation, Row, Shift, Slot
 from scheduler.oncall.model.time import DAY
 
+from .handovers import handovers
+
 
 class Turn(NamedTuple):
     start: datetime
@@ -86,14 +88,7 @@ class Pattern:
         """A week in which the shift runs: the last that history shows, or else the first."""
         if shift.every == 1:
             return self.origin
-        seen = [
-            day
-            for row in self.history
-            if row.person and row.rotation in (None, rotation.name)
-            if row.shift in (None, shift.name) and row.day(rotation.zone) < self.origin
-            for day in _handovers(row, rotation, shift)
-            if day.weekday() in shift.days
-        ]
+        seen = handovers(self.history, rotation, shift, self.origin)
         wait = min((weekday - self.origin.weekday()) % 7 for weekday in shift.days)
         return self._week(shift, max(seen, default=self.origin + wait * DAY))
 
@@ -105,15 +100,6 @@ def _in_order(turns: Iterable[Turn]) -> list[Turn]:
         if not kept or turn.shift.end is not None or turn.start < kept[-1].start:
             kept.append(turn)
     return sorted(kept, key=lambda turn: (turn.start, turn.shift.name))
-
-
-def _handovers(row: Row, rotation: Rotation, shift: Shift) -> Iterator[date]:
-    """The days on which the row shows the shift to start. A split one's end shows it best."""
-    yield row.day(rotation.zone)
-    if shift.end is None and (span := row.span(rotation.zone)):
-        end = span.end.astimezone(rotation.zone)
-        if end.time() == shift.start:
-            yield end.date()
 
 
 def _own_end(rotation: Rotation, shift: Shift, day: date) -> datetime | None:

@@ -70,3 +70,18 @@ def test_evenlys_own_calendar_reads_as_history(team, tmp_path):
     exported = oncall.export(earlier, Schedule.of(earlier.slots, people), "ics")
     (tmp_path / "old.ics").write_bytes(exported)
     assert [person for _, person in turns(team(history="old.ics", rotations=rotations))] == people
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        "date,person\n2026-12-14,Ada\n2026-12-21,Ada\n2026-12-28,Bo\n",
+        "date,person\n2026-11-30,Ada\n2026-12-07,Ada\n2026-12-14,Bo\n2026-12-21,Bo\n",
+        "start,end,shift,person\n2026-12-28 09:00,2027-01-04 09:00,shift,Ada\n"
+        "2027-01-04 09:00,2027-01-11 09:00,shift,Bo\n",
+    ],
+)
+def test_a_fortnight_listed_or_split_by_the_week_stays_in_step(team, write, history):
+    write("old.csv", history)
+    planned = team(history="old.csv", rotations={"shifts": {"days": "Mon", "every": "2w"}})
+    assert [slot.day.day for slot in planned.slots] == [11, 25]

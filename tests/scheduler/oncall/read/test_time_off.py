@@ -250,3 +250,9 @@ def test_a_bad_row_is_refused(team, write, refusal, text, said):
 def test_a_tables_total_row_is_nobodys(team, write):
     write("leave.csv", "name,from,to,days\nAda,2027-01-05,2027-01-05,1\nTotal:,,,1\n")
     assert absences(team(time_off="leave.csv").people[0]) == days(5)
+
+
+@pytest.mark.parametrize("zone", ["", ";TZID=UTC"])
+def test_a_timed_series_until_a_date_keeps_its_last_day(own, zone):
+    event = f"DTSTART{zone}:20270105T130000|DURATION:PT2H|RRULE:FREQ=WEEKLY;UNTIL=20270112"
+    assert own(calendar(event)) == ["05 13:00 to 05 15:00", "12 13:00 to 12 15:00"]
