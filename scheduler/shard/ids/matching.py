@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 from scheduler.shard.ids.parts import Parts, parse
-from scheduler.shard.ids.paths import LONGEST_PATH, is_absolute, match_files, plain_path
+from scheduler.shard.ids.paths import EXTENSION, LONGEST_PATH, is_absolute, match_files, plain_path
 
 XDIST_GROUP = re.compile(r"@[^\]@]*$")
 
@@ -41,8 +41,10 @@ def distinct(tests: Iterable[str]) -> list[str]:
     files = _by_file(tests)
     relative = {file for file in files if not is_absolute(file)}
     same = match_files(files.keys() - relative, relative)
-    path = {file: plain_path(same.get(file, file)) for file in files}
-    detailed = {path[file] for file, tests in files.items() if any(p.name for _, p in tests)}
+    # `/users` and `users` are two titles. It takes more to show that an id holds a path.
+    paths = {file for file in files if EXTENSION.search(file) or file.startswith("./")}
+    path = {file: plain_path(same.get(file, file)) if file in paths else file for file in files}
+    detailed = {path[file] for file in paths if any(parts.name for _, parts in files[file])}
     spellings: dict[str, str] = {}
     for file in sorted(files, key=lambda file: (len(file), file)):
         for test, parts in files[file]:
@@ -81,6 +83,8 @@ def _match_names(
 
 def _match_dotted(reported: list[tuple[str, Parts]], listed: ByFile) -> Matches:
     """pytest's JUnit writes dots for both `/` and `::`, so some ids only compare that way."""
+    if _is_prefixed(reported, listed):
+        reported = [(test, _unprefixed(parts)) for test, parts in reported]
     dotted = {test: _dotted(parts) for test, parts in reported}
     starts = {
         start
@@ -98,6 +102,17 @@ def _match_dotted(reported: list[tuple[str, Parts]], listed: ByFile) -> Matches:
         if name := next((name for name in names if (name, parts.project) in index), None):
             found[test] = index[name, parts.project]
     return found
+
+
+def _is_prefixed(reported: list[tuple[str, Parts]], listed: ByFile) -> bool:
+    """`--junit-prefix`, which tox users give, reads as a first folder that no listed test has."""
+    files = {parts.file for _, parts in reported}
+    tops = [{_dotted(Parts(file)).partition(".")[0] for file in side} for side in (files, listed)]
+    return all(file.endswith(".py") for file in files) and tops[0].isdisjoint(tops[1])
+
+
+def _unprefixed(parts: Parts) -> Parts:
+    return parts._replace(file=parts.file.partition("/")[2] or parts.file)
 
 
 def _dotted(parts: Parts) -> str:

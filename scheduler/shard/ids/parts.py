@@ -14,6 +14,7 @@ from scheduler.shard.ids.paths import plain_path
 from scheduler.shard.suite import TITLE_SEPARATOR
 
 PROJECT = re.compile(rf"\[(.*?)\]{TITLE_SEPARATOR}")
+BREAK = re.compile(r"\r\n|[\t\n\r]")
 LINE_AND_COLUMN = re.compile(r":\d{1,9}:\d{1,9}$")
 RSPEC_POSITION = re.compile(r"(?<=\.rb)(\[[\d:,]+\]|:\d+)$")
 
@@ -38,7 +39,7 @@ def parse(test: str) -> Parts:
     elif not name and ".rb" in file and (position := RSPEC_POSITION.search(file)):
         file, name = file[: position.start()], position[0]
     # Tables lose a name's outer spaces, and XML turns its line breaks into spaces.
-    return Parts(file, " ".join(name.split()), project)
+    return Parts(file, BREAK.sub(" ", name).strip(), project)
 
 
 def in_file(test: str, file: str) -> str:

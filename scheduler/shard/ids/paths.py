@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from unicodedata import normalize
 
 ABSOLUTE = re.compile(r"([A-Za-z]:)?[/\\]")
 EXTENSION = re.compile(r"\.\w+$")
@@ -9,8 +10,8 @@ LONGEST_PATH = 4096
 
 
 def plain_path(file: str) -> str:
-    """One spelling for `./a/b.js`, `/a/b.js` and `a\\b.js`."""
-    return file.replace("\\", "/").removeprefix("./").lstrip("/")
+    """One spelling for `./a/b.js`, `/a/b.js` and `a\\b.js`, and for macOS's loose accents."""
+    return normalize("NFC", file).replace("\\", "/").removeprefix("./").lstrip("/")
 
 
 def is_absolute(file: str) -> bool:

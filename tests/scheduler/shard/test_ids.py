@@ -57,6 +57,9 @@ def test_parts(test, parts):
         ("tests.test_a.T::test_b[x.y]", "tests/test_a.py::T::test_b[x.y]"),
         ("test_a.py::test_b@db", "test_a.py::test_b"),
         ("a.js::[webkit] › pays", "[webkit] › a.js:3:1 ›  pays "),
+        ("a.js::two lines", "a.js::two\r\nlines"),
+        ("cafe\N{COMBINING ACUTE ACCENT}.js", "café.js"),
+        ("py311/tests/test_a/cart.py::test_b", "tests/test_a.py::cart::test_b"),
         ("a.js::[webkit] › pays", "a.js::pays"),
     ],
 )
@@ -69,6 +72,7 @@ def test_spellings_of_one_test(reported, listed):
     [
         ("a.py::test[x\\y]", "a.py::test[x/y]"),
         ("a.py::test_add", "a.py::test_add_many"),
+        ("./a.py::test[x  y]", "a.py::test[x y]"),
         ("my-cart.js", "cart.js"),
         ("a.js::[webkit] › pays", "a.js::[firefox] › pays"),
         ("/api/users", "users"),
@@ -92,6 +96,11 @@ def test_a_whole_file_speaks_of_each_of_its_tests():
 def test_distinct_keeps_one_spelling_and_the_finer_grain():
     tests = ["/ci/a.js::x", "a.js::x", "./a.js", "./b.js", "b.js", "a.js::p  q", "a.js::p q"]
     assert ids.distinct(tests) == ["a.js::p  q", "a.js::p q", "a.js::x", "b.js"]
+
+
+def test_titles_are_not_spellings_of_a_path():
+    titles = ["/users", "GET /a/b", "GET /a\\b", "login", "login::sso", "users"]
+    assert ids.distinct(titles) == titles
 
 
 @settings(max_examples=300)
