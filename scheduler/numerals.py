@@ -11,6 +11,8 @@ SPACERS = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{RIGHT SINGLE QUOTATIO
 SPACER = re.compile(f"(?<=[0-9])[{SPACERS}](?=[0-9]{{3}}(?![0-9]))")
 WITH_POINT = re.compile(r"([1-9]\d{0,2}(,\d{2,3})*,\d{3}|\d*)(\.\d*)?([eE][-+]?\d+)?", re.ASCII)
 SWAP_MARKS = str.maketrans(".,", ",.")
+EITHER = ".,"
+"""As a mark: not even a point may be assumed to be the decimal one."""
 FULL_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)} | {0x3000: 0x20}
 
 
@@ -34,7 +36,7 @@ def parse_number(text: str, mark: str | None = None) -> float:
     digits = SPACER.sub("", half_width(text).strip().removeprefix("+"))
     point, comma = _value(digits, "."), _value(digits, ",")
     if point is not None and comma is not None:
-        if mark is None and "," in digits:
+        if point != comma and (mark == EITHER or (mark is None and "," in digits)):
             raise InputError(f"{text!r} could mean {point:g} or {comma:g}. Write one of those.")
         return comma if mark == "," else point
     value = comma if point is None else point

@@ -17,8 +17,7 @@ from scheduler.shard.judge import machine_times
 from scheduler.shard.model import Model
 from scheduler.shard.optimise import optimise
 from scheduler.shard.planning import prepare
-from scheduler.shard.read import read_timings
-from scheduler.shard.read.sources import Paths
+from scheduler.shard.read import Paths, read_timings
 from scheduler.shard.timings import Timings
 
 

@@ -17,7 +17,7 @@ from scheduler.shard.estimates import Estimates, estimate
 from scheduler.shard.judge import judge
 from scheduler.shard.model import Model
 from scheduler.shard.optimise import Progress, optimise
-from scheduler.shard.read.sources import Paths, read_timings
+from scheduler.shard.read import Paths, read_timings
 from scheduler.shard.results import Plan, Search
 from scheduler.shard.suite import Suite
 from scheduler.shard.timings import Timings

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -51,6 +52,11 @@ class Timings:
     observations: pd.DataFrame = field(
         default_factory=lambda: pd.DataFrame(columns=list(COLUMNS)).astype(COLUMNS)
     )
+
+    @property
+    def sources(self) -> list[Path]:
+        """The files that gave observations, those found in folders too."""
+        return [Path(source) for source in self.observations["source"].unique()]
 
     @cached_property
     def ages(self) -> pd.DataFrame:

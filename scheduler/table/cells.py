@@ -9,7 +9,7 @@ from typing import TypeVar
 from scheduler.dates import day_comes_first, parse_moment
 from scheduler.durations import parse_duration, unit_in
 from scheduler.errors import Fault, Faults, InputError, Place
-from scheduler.numerals import decimal_mark, half_width, parse_number
+from scheduler.numerals import EITHER, decimal_mark, half_width, parse_number
 
 T = TypeVar("T")
 
@@ -102,7 +102,8 @@ class Table:
     def seconds(self, field: str, unit: float | None = None) -> list[float | None]:
         """Durations. Bare numbers count in `unit` seconds, or else in the header's unit."""
         scale = unit or unit_in(self.heading(field)) or 1.0
-        mark = decimal_mark(self[field])
+        # 1.500 seconds are one and a half, but 1.500 milliseconds may well be 1500.
+        mark = decimal_mark(self[field]) or (EITHER if scale < 1 else None)
         return self.parse(field, lambda text: parse_duration(text, scale, mark))
 
     def moments(self, *fields: str) -> list[list[date | datetime | None]]:

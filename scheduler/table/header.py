@@ -4,12 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from scheduler.errors import Fault, Place, did_you_mean
+from scheduler.errors import Fault, InputError, Place, did_you_mean
 from scheduler.numerals import half_width
 
 TOP_ROWS = 50
 
 Row = Sequence[str]
+
+
+class NoColumnError(InputError):
+    """A table that lacks a column that is needed, and may be about something else."""
 
 
 def header_key(header: str) -> str:
@@ -42,14 +46,15 @@ class Wanted:
         headers = (self._match(position, row) for position, row in enumerate(top or [[]]))
         return max(headers, key=lambda header: header.fit[: 3 if header.missing else 2])
 
-    def faults(self, header: Header, place: Place) -> list[Fault]:
+    def check(self, header: Header, place: Place) -> None:
         typed = [cell.strip() for cell in header.cells if cell.strip()]
         faults = [Fault(self._no_column(group, typed), place) for group in header.missing]
         for first, *others in header.columns.values():
             if others:
                 message = f"Two columns are called {header.cells[first]!r}. Rename or remove one."
                 faults.append(Fault(message, place))
-        return faults
+        if faults:
+            raise (NoColumnError if header.missing else InputError)(faults)
 
     def _match(self, position: int, row: Row) -> Header:
         whole = [header_key(cell) for cell in row]

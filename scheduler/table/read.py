@@ -40,6 +40,10 @@ def read_table(
     return _take_rows(chosen, header, wanted, path)
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, OLD_EXCEL))
+
+
 def _sheets(data: bytes, path: Path) -> list[Sheet]:
     if data.startswith(OLD_EXCEL):
         message = "This workbook is in the old XLS format or has a password. Save it as plain XLSX."
@@ -74,8 +78,7 @@ def _take_rows(sheet: Sheet, header: Header, wanted: Wanted, path: Path) -> Tabl
     width = len(header.cells)
     limits.TABLE_COLUMNS.check(width, Place(path, header_line))
     limits.TABLE_CELLS.check(width * sheet.height, Place(path))
-    if unusable := wanted.faults(header, Place(path, header_line)):
-        raise InputError(unusable)
+    wanted.check(header, Place(path, header_line))
 
     # Ids, dates and names repeat down a column. Each is cleaned once, and held once.
     clean = cache(str.strip if sheet.name else _unguarded)

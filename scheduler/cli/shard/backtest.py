@@ -37,8 +37,8 @@ def backtest(
 
     With --tests, only those of each run's tests count.
     """
-    check_outputs(outputs, [*history, *filter(None, [tests])])
     timings = shard.read_timings(history, columns, unit)
+    check_outputs(outputs, [*history, *timings.sources, *filter(None, [tests])])
     listed = shard.read_tests(tests) if tests else None
     with progress_bar("Backtesting") as progress:
         result = shard.backtest(

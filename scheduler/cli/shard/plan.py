@@ -37,8 +37,9 @@ def plan(
     TIMINGS are reports, histories or timing files, or folders of them. The tests are those that
     the runner lists, or --tests, or else those of the newest run.
     """
-    check_outputs(outputs, [*timings, *filter(None, [tests])], [*reports.FORMATS, ".json"])
     past = shard.read_timings(timings, columns, unit)
+    inputs = [*timings, *past.sources, *filter(None, [tests])]
+    check_outputs(outputs, inputs, [*reports.FORMATS, ".json"])
     listed = current_tests(tests, command, options["runner"])
     with progress_bar("Planning") as progress:
         result = shard.plan(past, machines, tests=listed, progress=progress, **options)

@@ -17,6 +17,8 @@ from scheduler.cli.shard._model import model_options
 from scheduler.cli.shard._timings import timings_options
 from scheduler.shard.ci import Shard
 
+PLAN_FORMATS = (".json", ".csv")
+
 
 @click.command(cls=RunnerCommand)
 @click.argument("timings", type=PATH, nargs=-1)
@@ -61,10 +63,11 @@ def run(
     if plan:
         planning = ["timings", "columns", "unit", *model.keys() - {"runner"}]
         _refuse_unused(planning, "the plan is already made")
-    check_outputs(outputs, [plan] if plan else timings, [".json", ".csv"])
+    check_outputs(outputs, [plan] if plan else timings, PLAN_FORMATS)
 
     def make_plan(suite: shard.Suite, machines: int) -> shard.SavedPlan:
         past = shard.read_timings(timings, columns, unit)
+        check_outputs(outputs, past.sources, PLAN_FORMATS)
         made = shard.plan(past, machines, tests=suite, **model)
         if untimed := int((~made.estimates.known).sum()):
             tell(f"No timings for {untimed:,} of {reports.counted(len(suite.tests), 'test')}.")

@@ -39,8 +39,8 @@ def size(
 
     Exits 1 if no number of machines meets --target.
     """
-    check_outputs(outputs, [*timings, *filter(None, [tests])])
     past = shard.read_timings(timings, columns, unit)
+    check_outputs(outputs, [*timings, *past.sources, *filter(None, [tests])])
     listed = current_tests(tests, command, options["runner"])
     with progress_bar("Sizing") as progress:
         result = shard.size(past, tests=listed, progress=progress, **options)

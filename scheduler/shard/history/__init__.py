@@ -13,8 +13,9 @@ from filelock import FileLock
 import reports
 from scheduler.errors import InputError, Place
 from scheduler.shard.history.ledger import Ledger
-from scheduler.shard.read import read_timings
-from scheduler.shard.read.sources import Paths
+from scheduler.shard.read import Paths
+from scheduler.shard.read.formats import Purpose
+from scheduler.shard.read.sources import read_timed
 from scheduler.shard.timings import Timings
 
 KEEP = 30
@@ -50,9 +51,9 @@ def record(
     history = Path(into)
     if keep is not None and keep < 1:
         raise InputError(f"Keep 1 observation of each test or more, not {keep}.")
-    new = _one_run(read_timings(paths, columns, unit).observations, history, run)
+    new = _one_run(read_timed(paths, Purpose.RECORD, columns, unit), history, run)
     with _locked(history):
-        ledger = Ledger(history)
+        ledger = Ledger(history, spell_unit=unit is not None)
         new["date"] = _date(new, ledger.observations)
         changed = _merge(new, ledger)
         keep = keep or (KEEP if ledger.started_by_evenly else None)

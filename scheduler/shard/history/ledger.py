@@ -3,18 +3,19 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from math import isnan
 from pathlib import Path
 
 import pandas as pd
 
 import reports
+from scheduler.dates import day_comes_first
 from scheduler.durations import unit_in
 from scheduler.errors import InputError, Place
 from scheduler.files import decode, read_bytes
 from scheduler.numerals import decimal_mark
-from scheduler.shard.read.tables import open_table, read_rows
+from scheduler.shard.read.tables import MARK, open_table, read_rows
 from scheduler.shard.timings import Status
 from scheduler.table.sheets import text_sheets
 
@@ -27,15 +28,15 @@ HEADINGS = {
     "setup": "file_setup",
     "file": "file",
 }
-MARK, FORMAT = "evenly_format", "1"
-"""The column by which Evenly knows a history that it started, and the value that it writes."""
+FORMAT = "1"
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
 
 class Ledger:
     """`observations` is indexed by line, as are the cells in `rows`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, spell_unit: bool) -> None:
+        """`spell_unit` writes 2s for 2 if the header has no unit: `--unit` may be meant for it."""
         if path.suffix.lower() not in SEPARATORS:
             raise InputError("A history is a CSV file. End its name with .csv.", Place(path))
         data = read_bytes(path) if path.exists() else b""
@@ -54,11 +55,16 @@ class Ledger:
         self.header = self.rows[table.header_line]
         self.columns = dict(table.columns)
         self.separator = sheet.separator or ","
-        self.unit = unit_in(table.heading("seconds")) or 1.0
+        self.unit = unit_in(table.heading("seconds"))
+        self.suffix = "s" if spell_unit and not self.unit else ""
+        self.has_local_dates = day_comes_first(set(table["date"])) is not None
         self.decimal_mark = decimal_mark(table["seconds"]) or "."
         self.started_by_evenly = MARK in table.header
         if self.started_by_evenly:
             self.columns[MARK] = list(table.header).index(MARK)
+            if later := {*filter(str.isdecimal, table.column(self.columns[MARK]))} - {FORMAT}:
+                message = f"A later Evenly wrote this history (format {max(later)}). Upgrade."
+                raise InputError(message, Place(path))
 
     def append(self, new: pd.DataFrame) -> None:
         first = max(self.rows) + 1
@@ -69,10 +75,17 @@ class Ledger:
 
     def replace(self, better: pd.DataFrame) -> None:
         self._write(better, ["seconds", "status", "setup"])
+        self.observations.loc[better.index] = better[self.observations.columns]
 
-    def remove(self, lines: Iterable[int]) -> None:
+    def remove(self, lines: Collection[int]) -> None:
         for line in lines:
             del self.rows[line]
+        kept = self.observations = self.observations.drop(list(lines))
+        # The row that showed what 03/04/2027 or 1,234 means may just have gone.
+        if len(lines) and self.has_local_dates:
+            self._write(kept[kept["date"].notna()], ["date"])
+        if len(lines) and self.decimal_mark == ",":
+            self._write(kept, ["seconds", "setup"])
 
     def to_bytes(self) -> bytes:
         text = io.StringIO()
@@ -104,9 +117,11 @@ class Ledger:
             return [FORMAT] * len(rows)
         if field == "date":
             return [date.isoformat().removesuffix("T00:00:00") for date in rows[field]]
-        if field in ("seconds", "setup"):
-            unit = self.unit if field == "seconds" else 1.0
-            return [self._number(seconds / unit) for seconds in rows[field]]
+        if field == "setup":
+            return [self._number(seconds) for seconds in rows[field]]
+        if field == "seconds":
+            numbers = map(self._number, rows[field] / (self.unit or 1))
+            return [number and number + self.suffix for number in numbers]
         return [reports.guard(text) for text in rows[field]]
 
     def _number(self, value: float) -> str:

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from math import nan
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from defusedxml.ElementTree import DefusedXMLParser
 
 from scheduler import limits
 from scheduler.durations import parse_duration
@@ -39,24 +39,37 @@ def read_junit(text: str) -> list[Observation]:
     return take_out_fixtures(root, tests)
 
 
+class _Builder(TreeBuilder):
+    """Leaves namespaces out, and stops as soon as the nesting is too deep."""
+
+    depth = 0
+
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
+        self.depth += 1
+        limits.NESTING.check(self.depth)
+        return super().start(tag.rpartition("}")[2], attributes)
+
+    def end(self, tag: str, /) -> Element:
+        self.depth -= 1
+        return super().end(tag)
+
+
 def _parse(text: str) -> Element:
+    parser = DefusedXMLParser(target=_Builder())
     try:
-        root = fromstring(CONTROLS.sub("", text))
+        parser.feed(CONTROLS.sub("", text))
+        root: Element = parser.close()
     except ParseError as error:
         raise InputError(f"This XML is cut short or damaged ({error}). Write it again.") from None
     except DefusedXmlException:
         raise InputError("This XML declares entities, as no report does. Remove them.") from None
-    if root.tag.startswith("{"):
-        for element in root.iter():
-            element.tag = element.tag.rpartition("}")[2]
     if root.tag not in ("testsuites", "testsuite"):
         raise NotTimingsError(f"This XML holds <{root.tag}>. Give a JUnit report, of <testsuite>s.")
     return root
 
 
-def _suites(suite: Element, file: str = "", depth: int = 0) -> Iterator[tuple[Element, str]]:
+def _suites(suite: Element, file: str = "") -> Iterator[tuple[Element, str]]:
     """Each suite, and the file that it or a suite around it names."""
-    limits.NESTING.check(depth)
     file = suite.get("file") or suite.get("filepath") or file
     yield suite, file
     for inner in suite:
@@ -64,7 +77,7 @@ def _suites(suite: Element, file: str = "", depth: int = 0) -> Iterator[tuple[El
             # Mocha, and so Cypress, names a file once: on the root suite that opens it.
             if inner.get("name") == "Root Suite":
                 file = inner.get("file", "")
-            yield from _suites(inner, file, depth + 1)
+            yield from _suites(inner, file)
 
 
 def _cases(suite: Element, file: str, dialect: Dialect) -> Iterator[Observation]:

@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
+from scheduler.errors import InputError
 from scheduler.shard.read.observation import Observation, checked_seconds
 
-RUNTIME_LINE = re.compile(r"^([^,;\t|\n]+\.\w+):(\d+(?:\.\d+)?(?:e-?\d+)?)[ \r]*$", re.MULTILINE)
+RUNTIME_LINE = re.compile(r"^([^,;\t|]+\.\w+):(\d+(?:\.\d+)?(?:e-?\d+)?) *$")
 
 
 def is_cypress_split(document: Any) -> bool:
@@ -51,8 +52,11 @@ def is_runtime_log(text: str) -> bool:
 
 
 def runtime_log(text: str) -> list[Observation]:
-    return [_observed(file, float(seconds)) for file, seconds in RUNTIME_LINE.findall(text)]
+    lines = filter(None, map(RUNTIME_LINE.match, text.splitlines()))
+    return [_observed(line[1], float(line[2])) for line in lines]
 
 
 def _observed(test: str, time: object, unit: float = 1.0) -> Observation:
+    if not test.strip():
+        raise InputError(f"The time {time!r} has no test. Name the test.")
     return Observation(test.strip(), checked_seconds(time, test, unit))

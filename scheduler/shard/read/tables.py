@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from scheduler.errors import Faults, InputError, did_you_mean
+from scheduler.errors import Faults, InputError, did_you_mean, warn
 from scheduler.shard.read.observation import status_of
 from scheduler.shard.timings import COLUMNS
 from scheduler.table import Table, read_table
@@ -26,8 +26,17 @@ HEADERS = {
     "setup": ["file setup"],
 }
 # Exports that give a test's bare name keep the rest of its id in these.
-_QUALIFIERS = {"id": ["id"], "class": ["test class", "classname", "class"], "suite": ["suite"]}
+_SCOPES = {
+    "class": ["test class", "classname", "class"],
+    **{name: [name] for name in ("parent suite", "suite", "sub suite")},
+}
 _TOTALS = ["", "total", "totals", "total:", "grand total", "sum"]
+MARK = "evenly_format"
+"""The column by which Evenly knows a history that it started."""
+
+
+def is_own_history(data: bytes) -> bool:
+    return MARK.encode() in data[:1000]
 
 
 def open_table(path: Path, data: bytes, columns: Mapping[str, str]) -> Table:
@@ -38,7 +47,7 @@ def open_table(path: Path, data: bytes, columns: Mapping[str, str]) -> Table:
     # A field takes the first free column that fits it, so those that the user named go first.
     headers = named | {field: names for field, names in HEADERS.items() if field not in named}
     needs = list(dict.fromkeys(["test", "seconds", *named]))
-    return read_table(path, headers | _QUALIFIERS, needs, data=data)
+    return read_table(path, headers | {"id": ["id"]} | _SCOPES, needs, data=data)
 
 
 def read_rows(table: Table, unit: float | None = None) -> pd.DataFrame:
@@ -91,25 +100,38 @@ def _in_utc(moment: date | datetime) -> pd.Timestamp:
 
 def _tests_only(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
     """Without the notes and the totals that people put under a table."""
-    seconds = rows["seconds"]
-    adds_up = seconds.isna()
-    # Sorting may have moved a total, and `record` may have added rows beneath it.
-    for rest in (seconds.sum() - seconds, seconds.fillna(0).cumsum().shift()):
-        adds_up |= (seconds - rest).abs() < 0.01 * rest
-    totals = rows.index[adds_up][rows["test"][adds_up].str.lower().isin(_TOTALS)]
-    rows = rows.drop(totals) if len(totals) else rows
+    labelled = [test for test in rows["test"].unique() if test.lower() in _TOTALS]
+    if not labelled:
+        return rows
+    totals = rows["test"].isin(labelled) & (rows["seconds"].isna() | _adds_up(rows))
+    for row in rows.index[totals & (rows["test"] != "")]:
+        warn("This row is taken for a total, and not for a test.", table.place(row, "test"))
+    rows = rows[~totals]
     with Faults() as faults:
         for row in rows.index[rows["test"] == ""]:
             faults.add("This row has a time but no test. Name the test.", table.place(row, "test"))
     return rows
 
 
+def _adds_up(rows: pd.DataFrame) -> "pd.Series[bool]":
+    """Sorting may have moved a total, and `record` may have added runs beneath it."""
+    seconds, has_run = rows["seconds"].fillna(0), rows["run"] != ""
+    above = seconds.cumsum().shift().where(has_run.shift(-1, fill_value=False))
+    gaps = [(seconds - rest).abs() / rest for rest in (seconds.sum() - seconds, above)]
+    return (gaps[0] < 0.01) | (gaps[1] < 0.01)
+
+
 def _told_apart(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
-    """Tests of one name in different files or classes get the file or class in their id."""
-    for field in ("file", "class", "suite"):
-        if field in table and any(table[field]):
-            scope = pd.Series(table[field], dtype="str")[rows.index]
-            scopes = scope.where(scope != "").groupby(rows["test"]).transform("nunique")
-            shared = (scopes > 1) & (scope != "") & ~rows["test"].str.contains("::")
-            rows = rows.assign(test=rows["test"].mask(shared, scope + "::" + rows["test"]))
-    return rows
+    """Tests of one name in different files, classes or suites get those in their id."""
+    fields = [field for field in ("file", *_SCOPES) if field in table and any(table[field])]
+    if not fields:
+        return rows
+    bare = rows["test"][~rows["test"].str.contains("::", regex=False)]
+    prefix = pd.Series("", bare.index, dtype="str")
+    for field in fields:
+        scope = pd.Series(table[field], dtype="str")[bare.index]
+        # A row that leaves out its file is most likely the test that another row places.
+        scopes = scope.mask(scope == "") if field == "file" else scope
+        shared = (scopes.groupby([prefix, bare]).transform("nunique") > 1) & (scope != "")
+        prefix += (scope + "::").where(shared, "")
+    return rows.assign(test=(prefix + bare).reindex(rows.index).fillna(rows["test"]))

@@ -126,6 +126,19 @@ def test_another_history_keeps_its_columns_and_its_ways(report, history):
     ]
 
 
+def test_trimming_leaves_no_date_or_number_ambiguous(report, history):
+    history.write_text("run;date;test;seconds\n1;13/04/2020;a;2,5\n2;03/05/2020;a;1.234\n")
+    shard.record(report(a=1), history, run="3", keep=2)
+    kept = shard.read_timings(history).observations.iloc[0]
+    assert (kept["date"].month, kept["seconds"]) == (5, 1234)
+
+
+def test_a_history_read_with_a_unit_is_right_with_it_afterwards(report, history):
+    history.write_text("run,name,elapsed\n1,a,1500\n")
+    shard.record(report(a=2), history, run="2", unit="ms")
+    assert shard.read_timings(history, unit="ms").observations["seconds"].tolist() == [1.5, 2]
+
+
 def test_a_history_in_the_folder_of_reports_is_not_a_report(report, history):
     report(a=1)
     shard.record(history.parent, history, run="1")
@@ -143,6 +156,7 @@ def test_a_history_in_the_folder_of_reports_is_not_a_report(report, history):
         ('{"a": 1}', "who,what\nme,you\n", "No column is called 'test'"),
         ('{"a": 1}', '{"a": 2}', "history.csv"),
         ('{"a": 1}', "test,seconds\na,soon\n", "line 2"),
+        ('{"a": 1}', "test,seconds,evenly_format\na,1,2\n", "A later Evenly"),
     ],
 )
 def test_bad_input_leaves_the_history_as_it_was(evenly, history, reported, stored, message):

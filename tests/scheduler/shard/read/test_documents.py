@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scheduler.errors import InputError
-from scheduler.shard.read.documents import read_json
+from scheduler.shard.read.documents import REPORTS, TIMING_FILES, read_json
 
 
 def attempt(start, ms, status="passed"):
@@ -85,7 +85,7 @@ def test_a_repeat_in_a_splitters_file_is_another_observation(read):
     ("content", "message"),
     [
         ('{"a.py::b": 1', "cut short"),
-        ("[" * 100_000, "cut short"),
+        ("[" * 100_000, "nested far deeper"),
         ("// timings\n{}", "damaged"),
         ("7", "holds no timings"),
         ({"a.py::b": -1}, "'a.py::b' is -1"),
@@ -113,6 +113,6 @@ DOCUMENTS = st.recursive(
 @given(st.dictionaries(st.sampled_from(KEYS.split()), DOCUMENTS, max_size=2) | DOCUMENTS)
 def test_any_json_gives_sound_observations_or_an_input_error(document):
     with contextlib.suppress(InputError):
-        for test, seconds, *_ in read_json(json.dumps(document)):
+        for test, seconds, *_ in read_json(json.dumps(document), REPORTS | TIMING_FILES):
             assert isinstance(test, str)
             assert not seconds < 0

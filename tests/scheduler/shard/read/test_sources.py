@@ -17,13 +17,49 @@ def test_a_folder_gives_its_reports_once_and_passes_over_other_files(tmp_path):
         "coverage.xml": "<coverage/>",
         ".last-run.json": '{"status": "passed", "failedTests": []}',
         "plan.csv": "test,machine,seconds\nc,1,1",
-        "server.log": "listening",
+        "server.log": "<html> listening \0",
+        "summary.json": '{"passed": 4, "failed": 1}',
         "video.webm": "",
     }
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     timings = shard.read_timings([tmp_path, tmp_path / "machine-1/junit.xml"])
     assert sorted(timings.observations["test"]) == ["a.js::x", "b.py::x"]
+
+
+def test_another_kind_of_table_in_a_folder_gets_a_warning(tmp_path):
+    (tmp_path / "orders.csv").write_text("item,price\ntea,3")
+    with pytest.warns(InputWarning, match=r"orders\.csv: Passed over"):
+        assert shard.read_timings(tmp_path).observations.empty
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".test_durations", '{"a.js": 1}'),
+        ("runtime.log", "a.js:1"),
+        ("history.csv", "run,test,seconds,evenly_format\n1,a.js,1,1"),
+        ("export.csv", "run,test,seconds\n1,a.js,1\n2,a.js,1"),
+    ],
+)
+def test_old_timings_in_a_folder_do_not_show_that_a_test_has_run(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    assert shard.read_timings(tmp_path).suite().listed == ("a.js",)
+    assert read.tests_run(tmp_path, ["a.js"]) == {}
+
+
+def test_an_empty_json_file_can_be_planned_from_but_is_no_report(tmp_path):
+    (tmp_path / "1.json").touch()
+    assert shard.read_timings(tmp_path).observations.empty
+    with pytest.raises(InputError, match="cut short"):
+        shard.record(tmp_path, tmp_path / "history.csv")
+
+
+@pytest.mark.parametrize("command", [["plan", "-m", "2"], ["size"], ["backtest", "-m", "2"]])
+def test_no_output_replaces_timings_found_in_a_folder(evenly, tmp_path, command):
+    (path := tmp_path / "times.csv").write_text(text := "run,test,seconds\n1,a,1\n2,a,1")
+    assert evenly("shard", *command, tmp_path, "-o", path).exit_code == 2
+    assert path.read_text() == text
 
 
 def test_every_damaged_or_missing_file_is_named_at_once(tmp_path):

@@ -14,8 +14,7 @@ from scheduler.errors import InputError, InputWarning
         "name\tduration_ms\na\t92000\nb\t950",
         "file,elapsed\na,92\nb,0.95",
         "id,name,time\n1,a,92\n2,b,0.95",
-        "Last week's times\n\ntest,seconds\na,92\n\nb,0.95\nTotal,92.95",
-        "test,seconds\nTotal,92.95\na,92\nb,0.95",
+        "Last week's times\n\ntest,seconds\na,92\n\nb,0.95",
         "Order#,Test Name,Status,Duration(ms)\n1,a,OK,92000\n2,b,Failure,950",
         "Status,Name,Duration in ms,Description\npassed,a,92000,\nbroken,b,950,",
         "NAME,START TIME,DURATION IN MS,SUITE\na,Sat Jan 02 10:00:00 CET 2027,92000,x\nb,,950,x",
@@ -64,8 +63,37 @@ def test_a_blank_time_gets_a_warning_unless_the_test_was_skipped(read):
         read("test,seconds,status\na,,skipped\nb,,\nc,1,")
 
 
-def test_a_test_called_total_is_a_test(read):
-    assert list(read("test,seconds\na,5\ntotal,2").index) == ["a", "total"]
+@pytest.mark.parametrize(
+    "rows", ["a,1,\nb,2,\nTotal,3,", "Sum,3,\na,1,\nb,2,", "a,1,\nTotal,1,\nb,2,7"]
+)
+def test_a_total_is_left_out_with_a_warning(read, rows):
+    with pytest.warns(InputWarning, match="taken for a total"):
+        assert list(read(f"test,seconds,run\n{rows}").index) == ["a", "b"]
+
+
+def test_a_test_called_sum_is_a_test(read):
+    assert list(read("test,seconds\nadd,1\nsum,1\nmul,3").index) == ["add", "sum", "mul"]
+
+
+def test_namesakes_in_any_level_of_suite_stay_apart(read):
+    rows = "chrome,a,,loads,1\nwebkit,a,,loads,2\nchrome,a,Admin,loads,3\nchrome,a,,pays,4"
+    assert read(f"Parent Suite,Suite,Sub Suite,Name,Duration\n{rows}")["seconds"].to_dict() == {
+        "chrome::loads": 1,
+        "webkit::loads": 2,
+        "chrome::Admin::loads": 3,
+        "pays": 4,
+    }
+
+
+def test_a_point_in_milliseconds_may_group_thousands(read):
+    assert read("test;ms\na;1.500\nb;0.5")["seconds"].to_dict() == {"a": 0.0015, "b": 0.0005}
+    with pytest.raises(InputError, match=r"could mean 1\.5 or 1500"):
+        read("test;ms\na;1.500\nb;950")
+
+
+def test_an_exports_options_do_not_apply_to_evenlys_history(read):
+    history = "run,test,seconds,evenly_format\n1,a,92,1"
+    assert read(history, columns={"test": "Title"}, unit="ms")["seconds"].to_dict() == {"a": 92}
 
 
 @pytest.mark.parametrize(

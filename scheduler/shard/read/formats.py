@@ -1,0 +1,95 @@
+"""Sends a file to the reader of its format, and passes over a folder's other files."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+import pandas as pd
+
+from scheduler.errors import Fault, InputError, Place, warn
+from scheduler.files import decode, read_bytes
+from scheduler.shard.read import peers, tables
+from scheduler.shard.read.documents import REPORTS, TIMING_FILES, read_json
+from scheduler.shard.read.folders import File
+from scheduler.shard.read.junit import read_junit
+from scheduler.shard.read.observation import NotTimingsError, Observation
+from scheduler.table import NoColumnError, is_workbook
+
+JSON_START = re.compile(r'\{|\[\s*([\[\]{"]|$)')
+PATH_LIKE = re.compile(r"[./:]")
+PLAN_HEADER = ["test", "machine", "seconds"]
+
+
+class Purpose(Enum):
+    PLAN = auto()
+    RECORD = auto()
+    """Takes one run, so a history in a folder is passed over."""
+    VERIFY = auto()
+    """So are other splitters' timing files, which do not show that a test has just run."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    purpose: Purpose
+    columns: Mapping[str, str] = field(default_factory=dict)
+    unit: float | None = None
+
+    def read(self, file: File) -> pd.DataFrame | list[Observation]:
+        data = read_bytes(file.path)
+        if file.is_named:
+            return self._any(file, data)
+        if file.path.suffix.lower() == ".log":
+            return self._stray_log(file.path, data)
+        with suppress(NotTimingsError):
+            return self._any(file, data)
+        return []
+
+    def _any(self, file: File, data: bytes) -> pd.DataFrame | list[Observation]:
+        found = None if is_workbook(data) else self._text(file, decode(data, file.path).lstrip())
+        return self._table(file, data) if found is None else found
+
+    def _text(self, file: File, text: str) -> list[Observation] | None:
+        """None for text that can only be a table."""
+        suffix = file.path.suffix.lower()
+        if not text:
+            # A first run plans from an empty file, which may stand for a splitter's JSON.
+            if suffix == ".xml" or (suffix == ".json" and self.purpose is not Purpose.PLAN):
+                raise InputError("This report is empty: its run was cut short. Write it again.")
+            return []
+        if text.startswith("<"):
+            return read_junit(text)
+        if JSON_START.match(text) or suffix == ".json":
+            return read_json(text, REPORTS | TIMING_FILES) if file.is_named else self._stray(text)
+        return peers.runtime_log(text) if peers.is_runtime_log(text) else None
+
+    def _stray(self, text: str) -> list[Observation]:
+        found = read_json(text, REPORTS | ({} if self.purpose is Purpose.VERIFY else TIMING_FILES))
+        # A summary such as {"passed": 4, "failed": 1} has the shape of pytest-split's timings.
+        return found if any(PATH_LIKE.search(each.test) for each in found) else []
+
+    def _stray_log(self, path: Path, data: bytes) -> list[Observation]:
+        with suppress(InputError):
+            if self.purpose is not Purpose.VERIFY and peers.is_runtime_log(
+                log := decode(data, path)
+            ):
+                return peers.runtime_log(log)
+        return []
+
+    def _table(self, file: File, data: bytes) -> pd.DataFrame | list[Observation]:
+        # The options describe some export, and may well be given beside Evenly's own history.
+        is_own = tables.is_own_history(data)
+        columns, unit = ({}, None) if is_own else (self.columns, self.unit)
+        try:
+            table = tables.open_table(file.path, data, columns)
+        except NoColumnError as error:
+            if not file.is_named:
+                warn("Passed over: it lacks a column of tests or of times.", Place(file.path))
+                return []
+            advice = Fault("Or name the columns, as in --columns test=Title,seconds=Elapsed.")
+            raise error if columns else InputError([*error.faults, advice]) from None
+        is_history = is_own or len(set(table["run"])) > 1
+        is_stray = table.header == PLAN_HEADER or (is_history and self.purpose is not Purpose.PLAN)
+        return [] if is_stray and not file.is_named else tables.observations(table, unit)
