@@ -34,7 +34,9 @@ def run(data: Path | None) -> Iterator[Figure]:
         suites = map(_read, sorted((data / "suites").glob("*.csv")))
         yield _workers("real", product(suites, counts))
     yield _workers("made-up", zip(map(_made_up, range(12)), cycle(counts)))
-    yield _setup(zip(map(_made_up, range(100, 130)), cycle((4, 8, 12, 16, 24)), cycle((10, 20, 30))))
+    yield _setup(
+        zip(map(_made_up, range(100, 130)), cycle((4, 8, 12, 16, 24)), cycle((10, 20, 30)))
+    )
 
 
 def _workers(kind: str, cases: Iterable[tuple[Seconds, int]]) -> Figure:

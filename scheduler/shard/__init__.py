@@ -1,4 +1,4 @@
-"""Test shards that finish together. `__init__.pyi` lists the public names, which load on first use."""
+"""Balanced test shards. `__init__.pyi` lists the public names, which load on first use."""
 
 import lazy_loader
 
