@@ -65,6 +65,14 @@ class Encoding:
                 allowed[block] = allowed[block].all(axis=0)
         return allowed
 
+    def owed(self) -> Mask:
+        """Who has any share of each row's role."""
+        owed = np.zeros_like(self.allowed)
+        for measure, shares in self.shares.items():
+            if measure.kind == "role":
+                owed[shares.tally.seconds.any(axis=1)] = shares.fair > 0
+        return owed
+
     def options(self) -> Options:
         grid = self.grid
         # A row that nobody may hold goes to anyone, so that the search can show what else is wrong.

@@ -32,7 +32,7 @@ class Optimiser:
         self._runs = self._steps = 0
         self.floors = [0] * TIERS
         self.size = len(encoding.blocks)
-        greedy.fill(self._roster, options)
+        greedy.fill(self._roster, options, encoding.owed())
         self._trace = [self._standing(0, self._roster.costs())]
 
     def cost(self, tier: int) -> int:

@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from scheduler.oncall.search.arrays import real
+from scheduler.oncall.search.arrays import Array, flags, real
 from scheduler.oncall.search.options import Options
 from scheduler.oncall.search.roster import Roster
 from scheduler.oncall.search.state import NOBODY
@@ -12,11 +12,18 @@ from scheduler.oncall.search.tiers import POLISH, TIERS, WISH
 
 # What a unit of each tier counts for. Fair ranges mean little while the schedule is half empty.
 WEIGHTS: Final = [1e9, 1e7, 1e5, 0.0, 1e5, 10 / WISH, 0.0, 1 / POLISH]
+# A week would seem to do most for someone whose share is all in days, and the search could undo
+# that only by seven moves at once.
+NOT_OWED: Final = 1e6
 
 
-def fill(roster: Roster, options: Options) -> None:
-    """In time order, gives each block that lacks a fit holder to whoever costs least."""
-    holders = roster.state.holders
+def fill(roster: Roster, options: Options, owed: Array) -> None:
+    """In time order, gives each block that lacks a fit holder to whoever costs least.
+
+    `owed` says whether each person has any share of each slot's role.
+    """
+    holders, is_owed = roster.state.holders, flags(owed)
+    people: i64 = owed.shape[1]
     unheld = []
     for block in options.blocks:
         holder = holders[block[0]]
@@ -30,7 +37,7 @@ def fill(roster: Roster, options: Options) -> None:
         least = 0.0
         for person in options.candidates[block[0]]:
             _give(roster, block, person)
-            cost = _weighed(roster)
+            cost = _weighed(roster) + (0.0 if is_owed[block[0] * people + person] else NOT_OWED)
             if best == NOBODY or cost < least:
                 best, least = person, cost
         _give(roster, block, best)

@@ -8,6 +8,10 @@ import pytest
 
 import scheduler
 from scheduler import oncall
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.grid import Grid
+from scheduler.oncall.model import Schedule
+from scheduler.oncall.optimise import Optimiser
 from tests.scheduler.oncall import cases
 from tests.scheduler.oncall.cases import BOTH, DAILY, day
 
@@ -70,3 +74,15 @@ def test_interpreted_code_with_another_hash_seed_takes_the_same_steps(tmp_path):
         str(plan.search.steps),
         cases.letters(plan.schedule),
     ]
+
+
+def test_the_search_starts_with_no_week_given_to_someone_whose_share_is_all_in_days():
+    rotations = [
+        {"name": "days", "who": list("ABC"), "shifts": {"start": "09:00"}},
+        {"name": "weeks", "who": list("CDEFGH")},
+    ]
+    team = cases.team("ABCDEFGH", weeks=12, rotations=rotations)
+    encoding = Encoding(Grid(team, Schedule.of(team.slots, [None] * len(team.slots)), is_open=True))
+    Optimiser(encoding, seed=0)
+    held = zip(team.slots, encoding.roster.holders(), strict=True)
+    assert {"ABCDEFGH"[person] for slot, person in held if slot.rotation == "weeks"} == {*"DEFGH"}
