@@ -31,4 +31,5 @@ TEAM_FILE_VALUES = Limit(200_000, "values in a team file, with its YAML aliases 
 PEOPLE = Limit(1_000, "people")
 DAYS = Limit(3_660, "days of history and period together")
 SLOTS = Limit(100_000, "slots")
+CHOICES = Limit(20_000_000, "people times slots")
 RECURRENCES = Limit(100_000, "repeats of the events in one calendar")

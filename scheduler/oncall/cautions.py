@@ -12,6 +12,8 @@ from .rules.link import Linked
 
 def caution(encoding: Encoding) -> None:
     grid = encoding.grid
+    if not grid.judged.any():
+        warn(f"No slot is left after that moment: the period ends on {grid.team.end}.")
     for fault in [*_idle_people(encoding), *_idle_rules(grid), *_gaps(grid), *_lapses(encoding)]:
         warn(fault.message, fault.place)
 

@@ -7,7 +7,7 @@ from datetime import date
 
 import numpy as np
 
-from scheduler.errors import InputError, did_you_mean
+from scheduler.errors import InputError
 
 from .cautions import caution
 from .encode import Encoding
@@ -15,7 +15,8 @@ from .grid import Grid
 from .judge import HOUR, breaches, judge
 from .judgement import TOTAL, Breach
 from .model import Schedule, Team
-from .model.time import whole_days
+from .model.time import in_utc, whole_days
+from .read.names import Names
 from .repairing import changes
 from .results import Cover, Explanation, NoScheduleError, Offer, Repair, Search
 from .search.state import NOBODY
@@ -29,7 +30,8 @@ def cover(team: Team, schedule: Schedule, person: str, day: date) -> Cover:
     """Ranks the ways to cover the person's shift that starts on that day, or else runs over it."""
     encoding = Encoding(Grid(team, schedule))
     caution(encoding)
-    market = _Market(encoding, person, day)
+    person = Names(team.people).member(person)
+    market = _Market(encoding, person, in_utc(day, team.zone).astimezone(team.zone).date())
     offers, refusals = [], []
     for colleague in range(len(team.people)):
         if colleague != market.asker:
@@ -44,11 +46,9 @@ def cover(team: Team, schedule: Schedule, person: str, day: date) -> Cover:
 
 def hand_over(cover: Cover, other: str, *, swap: bool = False) -> Repair:
     """Takes up that colleague's offer: the plain take, unless they have none or `swap` is set."""
-    names = [person.name for person in cover.team.people if person.name != cover.person]
-    if other not in names:
-        raise InputError(
-            f"{other!r} is no colleague of {cover.person}.{did_you_mean(other, names)}"
-        )
+    other = Names(cover.team.people).member(other)
+    if other == cover.person:
+        raise InputError(f"{other} holds this shift already. Name a colleague.")
     offers = [offer for offer in cover.offers if offer.person == other]
     if not offers:
         why = tuple(breach for breach in cover.refusals if breach.person == other)
@@ -73,10 +73,6 @@ class _Market:
 
     def __init__(self, encoding: Encoding, person: str, day: date) -> None:
         self.encoding, self.grid, self.roster = encoding, encoding.grid, encoding.roster
-        if person not in self.grid.columns:
-            raise InputError(
-                f"{person!r} is not in the team.{did_you_mean(person, self.grid.names)}"
-            )
         self.asker = self.grid.columns[person]
         self.holdings = _holdings(encoding)
         asked = _rows_on(self.grid, self.asker, day)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import date
 
 import numpy as np
 
@@ -11,14 +11,15 @@ from .encode import Encoding
 from .grid import Grid, Numbers
 from .judgement import Breach, Judgement, Load
 from .model import Schedule, Team
+from .model.time import in_utc
 from .search.tiers import BACK_TO_BACK, HARD, WISHES
 
 HOUR = 3600
 
 
-def check(team: Team, schedule: Schedule, since: datetime | None = None) -> Judgement:
+def check(team: Team, schedule: Schedule, since: date | None = None) -> Judgement:
     """Loads count the whole period. Rules and wishes are judged from `since`, if it is given."""
-    encoding = Encoding(Grid(team, schedule, since))
+    encoding = Encoding(Grid(team, schedule, in_utc(since, team.zone) if since else None))
     caution(encoding)
     return judge(encoding)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from .explain import insist
 from .grid import Grid
 from .judge import judge
 from .model import Schedule, Team
+from .model.time import in_utc
 from .optimise import Optimiser, Progress
 from .results import Change, Repair
 from .search.state import NOBODY
@@ -25,7 +26,7 @@ BLOCKS_A_CHANGE = 6
 def repair(
     team: Team,
     schedule: Schedule,
-    since: datetime,
+    since: date,
     *,
     rebalance: int = 0,
     seed: int = 0,
@@ -33,10 +34,10 @@ def repair(
 ) -> Repair:
     """Nothing before `since` changes. `rebalance` allows that many more changes, for fairness.
 
-    Raises `NoScheduleError` if no changes were found that make the schedule valid.
+    A date, or a time with no zone, is the team's. Raises `NoScheduleError` if no changes were
+    found that make the schedule valid.
     """
-    if since.tzinfo is None:
-        since = since.replace(tzinfo=team.zone)
+    since = in_utc(since, team.zone)
     encoding = _published(team, schedule, since)
     caution(encoding)
     optimiser = Optimiser(encoding, seed, progress)

@@ -6,7 +6,6 @@ import click
 from scheduler import oncall
 from scheduler.cli.oncall._arguments import ANSWER_IS_NO, Moment, schedule_argument, team_argument
 from scheduler.cli.output import check_outputs, deliver, json_option, output_option
-from scheduler.oncall.model.time import in_utc
 
 
 @click.command()
@@ -30,7 +29,7 @@ def check(
     team = oncall.read_team(team_file)
     check_outputs(outputs, [*team.files, schedule_file])
     schedule = oncall.read_schedule(schedule_file, team)
-    judgement = oncall.check(team, schedule, in_utc(since, team.zone) if since else None)
+    judgement = oncall.check(team, schedule, since)
     deliver(oncall.report(judgement), outputs, as_json)
     if not judgement.valid:
         raise SystemExit(ANSWER_IS_NO)

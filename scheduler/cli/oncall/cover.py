@@ -38,19 +38,14 @@ def cover(
     Offers only what breaks no rule, and exits 1 if nobody can. --with OTHER -o FILE writes the
     changed schedule.
     """
-    from scheduler.oncall.model.time import in_utc
-    from scheduler.oncall.read.names import Names
-
     if swap and not other:
         raise click.UsageError("--swap needs --with OTHER.")
     team = oncall.read_team(team_file)
     check_outputs(outputs, [*team.files, schedule_file])
-    schedule, names = oncall.read_schedule(schedule_file, team), Names(team.people)
-    day = in_utc(day, team.zone).astimezone(team.zone).date()
-    options = oncall.cover(team, schedule, names.member(person), day)
+    options = oncall.cover(team, oncall.read_schedule(schedule_file, team), person, day)
     if other:
         with explaining(as_json):
-            changed = oncall.hand_over(options, names.member(other), swap=swap)
+            changed = oncall.hand_over(options, other, swap=swap)
         deliver(oncall.report(changed), outputs, as_json)
     else:
         deliver(oncall.report(options), outputs, as_json)

@@ -13,7 +13,6 @@ from scheduler.cli.oncall._arguments import (
 )
 from scheduler.cli.output import check_outputs, deliver, json_option, output_option
 from scheduler.cli.progress import progress_bar
-from scheduler.oncall.model.time import in_utc
 
 
 @click.command()
@@ -55,10 +54,9 @@ def repair(
     team = oncall.read_team(team_file)
     schedule = oncall.read_schedule(schedule_file, team)
     check_outputs(outputs, team.files)
-    moment = in_utc(since, team.zone)
     with explaining(as_json), progress_bar("Repairing") as progress:
         result = oncall.repair(
-            team, schedule, moment, rebalance=rebalance, seed=seed, progress=progress
+            team, schedule, since, rebalance=rebalance, seed=seed, progress=progress
         )
     elsewhere = [path for path in outputs if not (path.exists() and path.samefile(schedule_file))]
     if result.changes and len(elsewhere) < len(outputs):

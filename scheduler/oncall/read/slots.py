@@ -11,8 +11,6 @@ from datetime import UTC, date, datetime, time
 from operator import attrgetter
 from typing import NamedTuple
 
-from scheduler import limits
-from scheduler.errors import Place
 from scheduler.oncall.model import Rotation, Row, Shift, Slot
 from scheduler.oncall.model.time import DAY
 
@@ -34,14 +32,17 @@ class Pattern:
     holidays: Container[date]
     history: Sequence[Row]
 
-    def slots(self, first: date, last: date, place: Place) -> list[Slot]:
-        """Those that start on these days, in order."""
+    def count(self, first: date, last: date) -> float:
+        """About how many slots start on these days, without laying them out."""
         weekly = sum(
             len(rotation.roles) * len(shift.days) / shift.every
             for rotation in self.rotations
             for shift in rotation.shifts
         )
-        limits.SLOTS.check(weekly * (last - first).days / 7, place)
+        return weekly * (last - first).days / 7
+
+    def slots(self, first: date, last: date) -> list[Slot]:
+        """Those that start on these days, in order."""
         slots = (slot for one in self.rotations for slot in self._slots(one, first, last))
         return sorted(slots, key=attrgetter("start"))
 

@@ -110,7 +110,10 @@ class _Reader:
         place = self.root["history" if rows else "start"].place
         limits.DAYS.check((team.end - first).days, place)
         holidays = days_off(keys.holidays, range(first.year, (team.end + longest).year + 2))
-        slots = Pattern(team.rotations, team.start, holidays, rows).slots(first, team.end, place)
+        pattern = Pattern(team.rotations, team.start, holidays, rows)
+        limits.SLOTS.check(count := pattern.count(first, team.end), place)
+        limits.CHOICES.check(count * len(team.people), place)
+        slots = pattern.slots(first, team.end)
         period = tuple(slot for slot in slots if slot.day >= team.start)
         if not period:
             message = f"No shift starts from {team.start} to {team.end}. Lengthen the period."

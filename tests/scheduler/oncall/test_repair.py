@@ -1,8 +1,10 @@
 from collections import Counter
+from datetime import UTC, date, datetime
 
 import pytest
 
 from scheduler import oncall
+from scheduler.errors import InputWarning
 from tests.scheduler.oncall import cases
 from tests.scheduler.oncall.cases import BOTH, OFFICE, day, moment
 
@@ -72,11 +74,22 @@ def test_a_limit_that_the_past_has_broken_binds_only_the_future():
     assert cases.letters(repaired(team, "AAABAB", moment(21)).schedule) == "AAABCB"
 
 
-def test_a_moment_after_the_end_changes_nothing():
-    assert repaired(cases.team("AB"), "AB..", moment(100)).changes == ()
-
-
 def test_a_repair_that_cannot_be_made_is_explained():
     team = cases.team([{"name": name, "away": day(15)} for name in "AB"])
     with pytest.raises(oncall.NoScheduleError, match="With A not away on 2027-01-19, a schedule"):
         repaired(team, "ABAB", moment(10))
+
+
+@pytest.mark.parametrize("since", [date(2027, 1, 13), datetime(2027, 1, 13)])
+def test_a_date_or_a_time_with_no_zone_is_the_teams(since):
+    people = ["A", {"name": "B", "leaves": "2027-01-12"}, "C", "D"]
+    keys = {"start": "2027-01-04", "weeks": 3, "timezone": "Asia/Tokyo", "people": people}
+    team = oncall.parse_team(keys)
+    repair = repaired(team, "ABC", since)
+    assert repair.changes[0].start == datetime(2027, 1, 12, 15, tzinfo=UTC)
+    assert oncall.check(team, repair.schedule, since).valid
+
+
+def test_a_moment_after_the_period_changes_nothing_and_is_pointed_out():
+    with pytest.warns(InputWarning, match="No slot is left"):
+        assert repaired(cases.team("ABC", weeks=3), "AB-", moment(400)).changes == ()

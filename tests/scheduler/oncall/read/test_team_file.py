@@ -288,3 +288,9 @@ def test_a_likely_slip_gets_its_own_advice(team, refusal, keys, said):
 def test_a_tag_is_the_same_with_a_full_stop(team):
     people = [{"name": "Ada", "tags": "Senior."}, {"name": "Bo", "tags": "senior"}, "Chen"]
     assert team(people=people, rotations={"who": "senior"}).slots[0].who == {"Ada", "Bo"}
+
+
+def test_too_many_people_for_so_many_slots_are_refused(team, refusal):
+    rotations = {"roles": list("abcdefgh"), "shifts": {"start": "09:00"}}
+    people = [f"P{number}" for number in range(1000)]
+    assert "people times slots" in refusal(team, weeks=400, people=people, rotations=rotations)
