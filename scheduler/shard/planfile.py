@@ -77,7 +77,6 @@ def read_plan(path: str | PathLike[str]) -> SavedPlan:
     with Faults() as faults, faults.at(Place(path)):
         plan = _from_json(data, path) if is_json else _from_table(data, path)
         limits.MACHINES.check(plan.machines)
-        limits.TESTS.check(len(plan.rows))
         _check_rows(plan, faults, Place(path))
     return plan
 
@@ -94,6 +93,7 @@ def _from_json(data: bytes, path: Path) -> SavedPlan:
         case {"format": int(number)} if number > FORMAT:
             raise InputError(f"A later Evenly wrote this plan (format {number}). Upgrade.")
         case {"format": 1, "machines": int(machines), "tests": [*tests], "model": dict(model)}:
+            limits.TESTS.check(len(tests))
             plan = SavedPlan(machines, tuple(map(_row, tests)), model, _texts(saved, "everywhere"))
             _texts(model, "together")
         case _:
@@ -121,6 +121,7 @@ def _from_table(data: bytes, path: Path) -> SavedPlan:
     from scheduler.table import read_table
 
     table = read_table(path, COLUMNS, needs=["test", "machine"], sheet="Plan", data=data)
+    limits.TESTS.check(len(table))
     cells = zip(table["test"], table.numbers("machine"), table.seconds("seconds"), strict=True)
     rows = []
     with Faults() as faults:
@@ -129,7 +130,14 @@ def _from_table(data: bytes, path: Path) -> SavedPlan:
                 rows.append(Row(test, int(machine), seconds or 0.0))
             elif machine is not None or test.casefold() not in ("", "total"):
                 faults.add("Give a test and its machine, from 1.", table.place(at, "machine"))
+    # A spreadsheet's total row may add up the machines' numbers too.
+    if rows[2:] and rows[-1].test.casefold() == "total" and _adds_up(rows):
+        rows.pop()
     return SavedPlan(max((row.machine for row in rows), default=1), tuple(rows), counted=False)
+
+
+def _adds_up(rows: list[Row]) -> bool:
+    return 2 * rows[-1].machine == sum(row.machine for row in rows)
 
 
 def _check_rows(plan: SavedPlan, faults: Faults, place: Place) -> None:

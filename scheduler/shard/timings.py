@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from scheduler import limits
 from scheduler.shard import ids
 from scheduler.shard.suite import Suite
 
@@ -74,7 +75,9 @@ class Timings:
         """These tests, or else those of the newest run, in the files that the timings give."""
         rows = self.observations
         if tests is None:
-            tests = ids.distinct(rows["test"][self.ages["runs"] == 0].unique().tolist())
+            newest = rows["test"][self.ages["runs"] == 0].unique().tolist()
+            limits.TESTS.check(len(newest))
+            tests = ids.distinct(newest)
         placed = rows.loc[rows["file"] != "", ["test", "file"]].join(self.ages["runs"])
         latest = placed.sort_values(["runs", "file"]).drop_duplicates("test")
         return Suite.of(tests, runner, dict(latest[["test", "file"]].to_numpy().tolist()))

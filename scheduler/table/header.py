@@ -1,13 +1,16 @@
 """Finds the header among a table's first rows, and the wanted columns in it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from scheduler.errors import Fault, InputError, Place, did_you_mean
 from scheduler.numerals import half_width
 
 TOP_ROWS = 50
+LONGEST_HEADER = 500
 
 Row = Sequence[str]
 
@@ -47,7 +50,7 @@ class Wanted:
         return max(headers, key=lambda header: header.fit[: 3 if header.missing else 2])
 
     def check(self, header: Header, place: Place) -> None:
-        typed = [cell.strip() for cell in header.cells if cell.strip()]
+        typed = [cell.strip()[:LONGEST_HEADER] for cell in header.cells if cell.strip()]
         faults = [Fault(self._no_column(group, typed), place) for group in header.missing]
         for first, *others in header.columns.values():
             if others:
@@ -56,18 +59,23 @@ class Wanted:
         if faults:
             raise (NoColumnError if header.missing else InputError)(faults)
 
+    @cached_property
+    def _keys(self) -> dict[str, list[str]]:
+        return {field: [*map(header_key, names)] for field, names in self.names.items()}
+
     def _match(self, position: int, row: Row) -> Header:
-        whole = [header_key(cell) for cell in row]
-        bare = [
-            header_key(re.split(r"[(\[]", half_width(cell))[0]) for cell in row
-        ]  # "Start (UTC)"
+        whole, bare = defaultdict(list), defaultdict(list)
+        for at, cell in enumerate(half_width(cell.strip()[:LONGEST_HEADER]) for cell in row):
+            whole[header_key(cell)].append(at)
+            bare[header_key(re.split(r"[(\[]", cell)[0])].append(at)  # "Start (UTC)"
         columns: dict[str, list[int]] = {}
-        for field, names in self.names.items():
+        for field, keys in self._keys.items():
             taken = {found[0] for found in columns.values()}
             matches = (
-                [at for at, key in enumerate(keys) if key == name and at not in taken]
-                for name in map(header_key, names)
-                for keys in (whole, bare)
+                [at for at in cells[key] if at not in taken]
+                for key in keys
+                for cells in (whole, bare)
+                if key in cells
             )
             if found := next(filter(None, matches), None):
                 columns[field] = found

@@ -73,11 +73,11 @@ def _top(sheet: Sheet) -> list[Row]:
 
 
 def _take_rows(sheet: Sheet, header: Header, wanted: Wanted, path: Path) -> Table:
+    width = len(header.cells)
+    limits.TABLE_COLUMNS.check(width, Place(path))
+    limits.TABLE_CELLS.check(width * sheet.height, Place(path))
     rows = sheet.rows()
     *above, (header_line, _) = islice(rows, header.position + 1)
-    width = len(header.cells)
-    limits.TABLE_COLUMNS.check(width, Place(path, header_line))
-    limits.TABLE_CELLS.check(width * sheet.height, Place(path))
     wanted.check(header, Place(path, header_line))
 
     # Ids, dates and names repeat down a column. Each is cleaned once, and held once.

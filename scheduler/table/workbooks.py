@@ -17,6 +17,8 @@ from scheduler.table.cells import UNCALCULATED
 from scheduler.table.header import Row
 from scheduler.table.sheets import Sheet
 
+LAST_ROW = 2**20  # The format allows no more.
+
 Load = Callable[..., Any]
 
 
@@ -41,24 +43,30 @@ def _load(data: bytes, results: bool) -> Any:
 
 def _rows(load: Load, title: str, path: Path) -> Iterator[tuple[int, Row]]:
     """openpyxl shows either formulas or their results. The results are read only if needed."""
-    results = _cells(load, title, results=True)
-    width = 0
+    results = _cells(load, title, path, results=True)
     with _opening(path):
-        for line, cells in _cells(load, title, results=False):
-            # Empty cells take no room in the file, so its size does not bound these.
-            width = max(width, len(cells))
-            limits.TABLE_ROWS.check(line, Place(path))
-            limits.TABLE_CELLS.check(line * width, Place(path))
+        for line, cells in _cells(load, title, path, results=False):
             shown = cells
             if any(cell.data_type == "f" for cell in cells):
                 shown = next(row for at, row in results if at == line)
-            yield line, [*map(_cell_text, cells, shown)]
+            texts = [*map(_cell_text, cells, shown)]
+            while texts and not texts[-1]:  # Formatting alone can fill a row with cells.
+                texts.pop()
+            yield line, texts
 
 
-def _cells(load: Load, title: str, results: bool) -> Iterator[tuple[int, Any]]:
+def _cells(load: Load, title: str, path: Path, results: bool) -> Iterator[tuple[int, Any]]:
+    """Gaps take no room in the file, so its size does not bound the time spent on them."""
     sheet = load(results=results)[title]
     sheet.reset_dimensions()  # Some programs declare too few rows.
-    yield from enumerate(sheet.iter_rows(), start=1)
+    count = 0
+    for line, cells in enumerate(sheet.iter_rows(), start=1):
+        if line > LAST_ROW:
+            raise ValueError(line)
+        if cells:
+            count += len(cells)
+            limits.TABLE_CELLS.check(count, Place(path))
+            yield line, cells[: limits.TABLE_COLUMNS.most + 1]
 
 
 def _cell_text(typed: Any, shown: Any) -> str:

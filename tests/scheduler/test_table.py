@@ -135,6 +135,16 @@ def test_a_formula_gives_its_saved_result(read_workbook, tmp_path):
     assert table.seconds("seconds") == [1, 2, None]
 
 
+def test_cells_that_are_only_formatted_are_not_columns(tmp_path):
+    book = Workbook()
+    book.active.append(["test", "seconds"])
+    book.active["XFD1"].number_format = "0.0"
+    book.active["A9000"], book.active["B9000"] = "a", 1
+    book.save(tmp_path / "t.xlsx")
+    table = read_table(tmp_path / "t.xlsx", COLUMNS, ["test"])
+    assert (table.header, table.place(0).cell) == (["test", "seconds"], "Sheet!A9000")
+
+
 def test_two_fitting_sheets_are_ambiguous_unless_one_is_asked_for(read_workbook):
     sheets = {name: [["test", "seconds"], [name, 1]] for name in ("Old", "New")}
     assert read_workbook(sheet="new", **sheets)["test"] == ["New"]

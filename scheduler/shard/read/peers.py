@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from scheduler import limits
 from scheduler.errors import InputError
 from scheduler.shard.read.observation import Observation, checked_seconds
 
@@ -40,6 +41,7 @@ def is_seconds_by_test(document: Any) -> bool:
 
 
 def seconds_by_test(document: Any) -> list[Observation]:
+    limits.TESTS.check(len(document))
     pairs = document.items() if isinstance(document, dict) else document
     return [_observed(test, seconds) for test, seconds in pairs]
 

@@ -77,3 +77,8 @@ def test_an_edited_plan_is_followed_with_a_warning(reread):
 def test_a_bad_plan_says_what_is_wrong(reread, content, message):
     with pytest.raises(InputError, match=message):
         reread(content)
+
+
+def test_a_total_that_adds_up_the_machines_is_not_a_test(tmp_path):
+    (path := tmp_path / "plan.csv").write_text("test,machine,seconds\na,1,4\nb,2,5\nTotal,3,9")
+    assert read_plan(path).machines == 2
