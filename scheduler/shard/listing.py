@@ -2,13 +2,17 @@
 
 import re
 import sys
-from itertools import takewhile
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, takewhile
 from os import PathLike
 from pathlib import Path
 
+from reports import counted
 from scheduler import limits
 from scheduler.errors import InputError, Place
 from scheduler.files import decode, read_bytes
+from scheduler.shard.suite import Suite
 
 # As in "18 tests collected in 0.01s" or "3/9 tests collected (6 deselected), 1 error in 0.2s".
 PYTEST_SUMMARY = re.compile(r"(=+ )?(no|\d+(/\d+)?) tests? collected\b.* in \d.*")
@@ -29,6 +33,23 @@ def read_tests(source: str | PathLike[str]) -> list[str]:
         raise InputError("It lists no tests. Check the command that made it.", Place(path))
     limits.TESTS.check(len(ids), Place(path))
     return ids
+
+
+def narrowed(suite: Suite, tests: Sequence[str]) -> Suite:
+    """Only these ids or files of a runner's listing, and the tests that they cannot run without."""
+    from scheduler.shard.ids import match
+
+    found = match(tests, [*suite.listed, *suite.everywhere])
+    if strangers := [test for test in tests if test not in found]:
+        raise InputError(
+            f"The runner does not list {counted(len(strangers), 'test')} that --tests names, such "
+            f"as {strangers[0]!r}. Make the list again, or leave out --tests."
+        )
+    named = set(chain.from_iterable(found.values()))
+    ties = {test.tie for test in suite.tests if test.id in named}
+    kept = {test.id: test for test in suite.tests if test.tie in ties}
+    listed = tuple(id for id in suite.listed if id in kept)
+    return replace(suite, tests=tuple(kept.values()), listed=listed)
 
 
 def _without_chatter(lines: list[str], place: Place) -> list[str]:

@@ -6,6 +6,7 @@ from os import PathLike
 
 from scheduler.errors import InputError
 from scheduler.shard.ci import Shard, this_shard
+from scheduler.shard.listing import narrowed
 from scheduler.shard.planfile import SavedPlan, read_plan
 from scheduler.shard.runners import open_runner
 from scheduler.shard.runners.process import execute
@@ -20,18 +21,20 @@ def run(
     plan: SavedPlan | str | PathLike[str] | Planner,
     shard: tuple[int, int] | None = None,
     *,
+    tests: Sequence[str] | None = None,
     runner: str | None = None,
     announce: Callable[[Share], None] | None = None,
 ) -> int:
     """Runs machine I of N's tests, and gives the runner's exit code.
 
     `plan` is a saved plan, or a function that makes one from the suite and N. `shard` is (I, N),
-    by default from the CI's variables. `announce` is told the share before the runner starts.
+    by default from the CI's variables. `tests` narrows what the runner lists to these ids or files.
+    `announce` is told the share before the runner starts.
     """
     number, total = this_shard() if shard is None else Shard.parse("{}/{}".format(*shard))
     source = read_plan(plan) if isinstance(plan, str | PathLike) else plan
     with open_runner(command, runner) as adapter:
-        suite = adapter.list_tests()
+        suite = adapter.list_tests() if tests is None else narrowed(adapter.list_tests(), tests)
         saved = source if isinstance(source, SavedPlan) else source(suite, total)
         _check_total(saved, total, suite)
         whole = replace(saved, machines=total, everywhere=suite.everywhere, counted=True)

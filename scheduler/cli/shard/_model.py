@@ -8,6 +8,7 @@ import click
 
 from scheduler import shard
 from scheduler.cli.duration import Duration
+from scheduler.shard.listing import narrowed
 from scheduler.shard.suite import RUNNERS, Suite
 
 F = TypeVar("F", bound=Callable[..., object])
@@ -71,8 +72,8 @@ def current_tests(
     tests: Path | None, command: Sequence[str], runner: str | None
 ) -> Suite | list[str] | None:
     """What `--tests` or the runner's command lists, as `plan` and `size` take it."""
-    if tests and command:
-        raise click.UsageError("Give either --tests or the runner's command, not both.")
-    if command:
-        return shard.list_tests(command, runner)
-    return shard.read_tests(tests) if tests else None
+    named = shard.read_tests(tests) if tests else None
+    if not command:
+        return named
+    suite = shard.list_tests(command, runner)
+    return narrowed(suite, named) if named else suite

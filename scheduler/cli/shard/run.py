@@ -48,22 +48,22 @@ def run(
     command: tuple[str, ...],
     columns: dict[str, str],
     unit: str | None,
-    tests: object,
+    tests: Path | None,
     **model: Any,
 ) -> None:
     """Run this machine's share of the tests.
 
     Asks the runner which tests exist, plans from TIMINGS or follows --plan, and starts the runner
     on its share. Exits with the runner's code. With neither, the tests are split by count.
+    With --tests, only those of the runner's tests are shared out.
 
     \b
         evenly shard run --plan plan.json --shard 2/6 -- npx playwright test
     """
-    _refuse_unused(["tests"], "the runner says which tests exist")
     if plan:
         planning = ["timings", "columns", "unit", *model.keys() - {"runner"}]
-        _refuse_unused(planning, "the plan is already made")
-    check_outputs(outputs, [plan] if plan else timings, PLAN_FORMATS)
+        _refuse_unused(planning)
+    check_outputs(outputs, [*timings, *filter(None, [plan, tests])], PLAN_FORMATS)
 
     def make_plan(suite: shard.Suite, machines: int) -> shard.SavedPlan:
         past = shard.read_timings(timings, columns, unit)
@@ -80,16 +80,21 @@ def run(
         tell(_headline(share))
 
     where = None if place is None else Shard.parse(place)
-    code = shard.run(command, plan or make_plan, where, runner=model["runner"], announce=announce)
+    listed = shard.read_tests(tests) if tests else None
+    code = shard.run(
+        command, plan or make_plan, where, tests=listed, runner=model["runner"], announce=announce
+    )
     click.get_current_context().exit(code)
 
 
-def _refuse_unused(names: list[str], reason: str) -> None:
+def _refuse_unused(names: list[str]) -> None:
     context = click.get_current_context()
     for parameter in context.command.params:
         given = context.get_parameter_source(parameter.name) is ParameterSource.COMMANDLINE
         if given and parameter.name in names:
-            raise click.UsageError(f"Leave out {parameter.get_error_hint(context)}: {reason}.")
+            raise click.UsageError(
+                f"Leave out {parameter.get_error_hint(context)}: the plan is already made."
+            )
 
 
 def _headline(share: shard.Share) -> str:

@@ -71,7 +71,6 @@ def test_the_tests_can_come_from_the_runner(evenly, folder):
         (["t.csv", "-m", 2, "--setup", "soon"], "soon"),
         (["t.csv", "-m", 2, "-o", "t.csv"], "will not replace"),
         (["t.csv", "-m", 2, "-o", "plan.txt"], ".json"),
-        (["t.csv", "-m", 2, "--tests", "t.csv", "--", "pytest"], "not both"),
     ],
 )
 def test_bad_input_exits_2_and_leaves_the_files_alone(evenly, folder, args, message):

@@ -61,7 +61,7 @@ def test_a_count_is_read_however_it_is_written(words, count):
         assert runner.command.count("--maxWorkers", "-w") == count
 
 
-@pytest.mark.parametrize("options", ["old.csv", "--workers 2", "--tests -"])
+@pytest.mark.parametrize("options", ["old.csv", "--workers 2"])
 def test_options_that_a_given_plan_would_ignore_are_refused(evenly, options):
     result = evenly("shard", "run", "--plan=plan.json", *options.split(), "--", "pytest")
 

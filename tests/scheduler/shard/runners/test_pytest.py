@@ -22,6 +22,16 @@ def test_a_name_inside_another_is_selected_alone(project, pipeline, saved_plan):
     assert pipeline(2, saved_plan([add], [add_many]), arguments=[FILE]) == [["add"], ["add_many"]]
 
 
+def test_a_list_of_tests_narrows_what_is_shared_out(project, pipeline, evenly):
+    ids = write_tests(project, "a", "b", "c")
+    project.write("changed.txt", f"./{ids[0]}\n{ids[2]}")
+    assert sorted(pipeline(2, "--tests=changed.txt")) == [["a"], ["c"]]
+
+    result = evenly("shard", "plan", "-m2", "--tests=-", "--", *project.command, input="gone.py")
+    assert result.exit_code == 2
+    assert "does not list 1 test" in result.stderr
+
+
 def test_a_files_tests_keep_their_order(project, pipeline, saved_plan):
     ids = write_tests(project, "z", "a", "m")
 
