@@ -1,6 +1,6 @@
 """A schedule file, read against its team."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from os import PathLike
@@ -30,7 +30,8 @@ def read_schedule(path: str | PathLike[str], team: Team) -> Schedule:
         names.resolve(((row.person, row.place) for row in current if row.person), GONE, faults)
         schedule = fit(rows, team.slots, team.rotations)
     warn_of(schedule.strays, f"no shift from {team.start} to {team.end} fits")
-    return replace(schedule, strays=tuple(_zoned(row, team) for row in schedule.strays))
+    strays = _in_order((_zoned(row, team) for row in schedule.strays), team)
+    return replace(schedule, strays=tuple(strays))
 
 
 def _check_scopes(rows: Sequence[Row], team: Team, faults: Faults) -> None:
@@ -52,3 +53,14 @@ def _zoned(row: Row, team: Team) -> Row:
         return in_utc(moment, zone).astimezone(zone) if isinstance(moment, datetime) else moment
 
     return replace(row, start=local(row.start), end=row.end and local(row.end))
+
+
+def _in_order(rows: Iterable[Row], team: Team) -> list[Row]:
+    """As slots are, so that the order of the file's rows changes nothing."""
+    lanes = [(rotation.name, role) for rotation in team.rotations for role in rotation.roles]
+
+    def position(row: Row) -> tuple[datetime, int, str]:
+        lane = lanes.index(key) if (key := (row.rotation, row.role)) in lanes else len(lanes)
+        return in_utc(row.start, team.zone), lane, str((*key, row.shift, row.person))
+
+    return sorted(rows, key=position)

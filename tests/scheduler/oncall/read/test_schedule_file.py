@@ -230,3 +230,10 @@ def test_a_pagers_calendar_reads_as_a_schedule(team, write):
     ]
     path = write("pager.ics", calendar(*events))
     assert holders(oncall.read_schedule(path, team(weeks=2))) == ["Bo", "Ada"]
+
+
+@pytest.mark.filterwarnings("ignore::scheduler.errors.InputWarning")
+def test_the_order_of_rows_outside_the_period_changes_nothing(read):
+    rows = ["2026-12-28,secondary,Ada\n", "2026-12-28,primary,Bo\n"]
+    one, other = (read("date,role,person\n" + "".join(rows[::step])) for step in (1, -1))
+    assert one == other
