@@ -15,6 +15,8 @@ FULL_WEIGHT = 2**16
 
 FREAK = 0.5
 """A time that is further from the median than this part of it is no guide to the next run."""
+SPIKE = 10
+"""A lone time this many times longer or shorter than all the others is a time-out or a crash."""
 PATIENCE = 10
 """After this many runs with no pass, failing or being skipped is what a test usually does."""
 
@@ -28,7 +30,7 @@ def weights(samples: pd.DataFrame) -> "pd.Series[int]":
 
 def usual_times(samples: pd.DataFrame) -> "pd.Series[int]":
     """Milliseconds for each test that has a sample."""
-    samples = _telling(samples).sort_values(["test", "ms"])
+    samples = _without_spikes(_telling(samples).sort_values(["test", "ms"]))
     test, ms, weight = samples["test"], samples["ms"], weights(samples)
     median = _weighted_median(test, ms, weight)
     middle = median[test].to_numpy()
@@ -50,6 +52,17 @@ def _telling(samples: pd.DataFrame) -> pd.DataFrame:
     test, runs, status = samples["test"], samples["runs"], samples["status"]
     recent = runs < runs.groupby(test).transform("min") + PATIENCE
     return samples[status <= status.where(recent).groupby(test).transform("min")]
+
+
+def _without_spikes(samples: pd.DataFrame) -> pd.DataFrame:
+    """Where runs are far apart the newest outweighs the rest, so the median is no guard.
+
+    Takes rows sorted by test and then by time.
+    """
+    ms, by_test = samples["ms"], samples["ms"].groupby(samples["test"])
+    below, above = by_test.shift(1), by_test.shift(-1)
+    lone = (above.isna() & (ms > SPIKE * below)) | (below.isna() & (SPIKE * ms < above))
+    return samples[~lone | (by_test.transform("size") < 3)]
 
 
 def _weighted_median(

@@ -40,6 +40,12 @@ def test_one_odd_run_does_not_throw_the_estimate(timings, odd, place):
     assert seconds(timings(history(*runs))) == {"a": 10}
 
 
+@pytest.mark.parametrize("odd", [600, 0.2])
+def test_nor_does_it_as_the_last_of_runs_that_are_months_apart(timings, odd):
+    text = f"date,test,seconds\n2026-01-01,a,10\n2026-03-01,a,10\n2026-05-01,a,{odd}"
+    assert seconds(timings(text)) == {"a": 10}
+
+
 def test_a_lasting_change_is_followed(timings):
     assert seconds(timings(history(*[10] * 15, *[30] * 12))) == {"a": 30}
     assert seconds(timings(history(*[10] * 9, *["0,skipped"] * 12))) == {"a": 0}
