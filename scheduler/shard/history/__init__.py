@@ -37,7 +37,7 @@ def record(
     paths: Paths,
     into: str | os.PathLike[str],
     *,
-    run: str | None = None,
+    run: str | int | None = None,
     keep: int | None = None,
     columns: Mapping[str, str] | None = None,
     unit: str | None = None,
@@ -63,7 +63,7 @@ def record(
     return Recorded(new["run"].iloc[0], len(new), changed, trimmed)
 
 
-def _one_run(rows: pd.DataFrame, history: Path, run: str | None) -> pd.DataFrame:
+def _one_run(rows: pd.DataFrame, history: Path, run: str | int | None) -> pd.DataFrame:
     """A row for each test, as the history will read it back."""
     own = [name for name in rows["source"].unique() if Path(name).resolve() == history.resolve()]
     rows = rows[~rows["source"].isin(own)]
@@ -76,7 +76,9 @@ def _one_run(rows: pd.DataFrame, history: Path, run: str | None) -> pd.DataFrame
     rows = _best(rows.assign(test=rows["test"].map(_storable)))
     content = rows[["test", "seconds", "status"]].to_csv(index=False, lineterminator="\n")
     digest = hashlib.sha256(content.encode()).hexdigest()[:10]
-    return rows.assign(run=_storable(run or "") or next(iter(runs), f"run-{digest}"))
+    return rows.assign(
+        run=_storable("" if run is None else str(run)) or next(iter(runs), f"run-{digest}")
+    )
 
 
 def _storable(text: str) -> str:

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import sys
 from collections.abc import Collection, Iterable
 from math import isnan
 from pathlib import Path
@@ -17,6 +18,7 @@ from scheduler.files import decode, read_bytes
 from scheduler.numerals import decimal_mark
 from scheduler.shard.read.tables import MARK, open_table, read_rows
 from scheduler.shard.timings import Status
+from scheduler.table import is_workbook
 from scheduler.table.sheets import text_sheets
 
 HEADINGS = {
@@ -40,18 +42,17 @@ class Ledger:
         if path.suffix.lower() not in SEPARATORS:
             raise InputError("A history is a CSV file. End its name with .csv.", Place(path))
         data = read_bytes(path) if path.exists() else b""
+        if is_workbook(data):
+            raise InputError("This is a workbook. Save it as CSV.", Place(path))
         self.has_bom = data.startswith(codecs.BOM_UTF8)
-        text = decode(data, path)
-        if not text.strip():
-            text = SEPARATORS[path.suffix.lower()].join([*HEADINGS.values(), MARK]) + "\n"
-        self.line_end = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+        self.line_end = "\r\n" if b"\r" in data[: data.find(b"\n")] else "\n"
+        if not decode(data, path).strip():
+            data = SEPARATORS[path.suffix.lower()].join([*HEADINGS.values(), MARK]).encode()
 
-        table = open_table(path, text.encode(), {})
+        table = open_table(path, data, {})
         self.observations = read_rows(table).rename(index=table.lines.__getitem__)
-        sheet = next(
-            one for one in text_sheets(text.encode(), path) if one.separator == table.separator
-        )
-        self.rows = {line: list(row) for line, row in sheet.rows()}
+        sheet = next(one for one in text_sheets(data, path) if one.separator == table.separator)
+        self.rows = {line: [*map(sys.intern, row)] for line, row in sheet.rows()}
         self.header = self.rows[table.header_line]
         self.columns = dict(table.columns)
         self.separator = sheet.separator or ","
@@ -88,10 +89,12 @@ class Ledger:
             self._write(kept, ["seconds", "setup"])
 
     def to_bytes(self) -> bytes:
-        text = io.StringIO()
+        encoding = "utf-8-sig" if self.has_bom else "utf-8"
+        text = io.TextIOWrapper(data := io.BytesIO(), encoding, newline="")
         writer = csv.writer(text, delimiter=self.separator, lineterminator=self.line_end)
         writer.writerows(self.rows.values())
-        return text.getvalue().encode("utf-8-sig" if self.has_bom else "utf-8")
+        text.flush()
+        return data.getvalue()
 
     def _write(self, rows: pd.DataFrame, fields: Iterable[str]) -> None:
         for field in fields:
