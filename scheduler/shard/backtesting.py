@@ -1,7 +1,7 @@
 """How each way of splitting would have done: planned from the past, scored on the next run."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -14,6 +14,7 @@ from scheduler.shard import ids
 from scheduler.shard.baselines import equal_count, lpt
 from scheduler.shard.bounds import lower_bound
 from scheduler.shard.judge import machine_times
+from scheduler.shard.listing import Listed, ids_in
 from scheduler.shard.model import Model
 from scheduler.shard.optimise import optimise
 from scheduler.shard.planning import prepare
@@ -54,7 +55,7 @@ def backtest(
     machines: int,
     *,
     last: int = 20,
-    tests: Sequence[str] | None = None,
+    tests: Listed | None = None,
     progress: Callable[[float], None] | None = None,
     **options: Any,
 ) -> Backtest:
@@ -70,7 +71,7 @@ def backtest(
     timings = history if isinstance(history, Timings) else read_timings(history)
     rows = timings.observations
     if tests is not None:
-        rows = rows[rows["test"].isin(ids.match(rows["test"].unique(), tests))]
+        rows = rows[rows["test"].isin(ids.match(rows["test"].unique(), ids_in(tests)))]
     age = Timings(rows).ages["runs"]
     if age.nunique() < 2:
         raise InputError("A backtest needs two runs or more. Give a history with a `run` column.")

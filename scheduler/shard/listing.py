@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, takewhile
 from os import PathLike
@@ -13,6 +13,9 @@ from scheduler import limits
 from scheduler.errors import InputError, Place
 from scheduler.files import decode, read_bytes
 from scheduler.shard.suite import Suite
+
+Listed = Iterable[str] | str | PathLike[str]
+"""Ids, or the file that lists them."""
 
 # As in "18 tests collected in 0.01s" or "3/9 tests collected (6 deselected), 1 error in 0.2s".
 PYTEST_SUMMARY = re.compile(r"(=+ )?(no|\d+(/\d+)?) tests? collected\b.* in \d.*")
@@ -35,12 +38,18 @@ def read_tests(source: str | PathLike[str]) -> list[str]:
     return ids
 
 
-def narrowed(suite: Suite, tests: Sequence[str]) -> Suite:
+def ids_in(tests: Listed) -> list[str]:
+    """A path is read. Taken for ids, it would give a test for each of its letters."""
+    return read_tests(tests) if isinstance(tests, str | PathLike) else list(tests)
+
+
+def narrowed(suite: Suite, tests: Listed) -> Suite:
     """Only these ids or files of a runner's listing, and the tests that they cannot run without."""
     from scheduler.shard.ids import match
 
-    found = match(tests, [*suite.listed, *suite.everywhere])
-    if strangers := [test for test in tests if test not in found]:
+    given = ids_in(tests)
+    found = match(given, [*suite.listed, *suite.everywhere])
+    if strangers := [test for test in given if test not in found]:
         raise InputError(
             f"The runner does not list {counted(len(strangers), 'test')} that --tests names, such "
             f"as {strangers[0]!r}. Make the list again, or leave out --tests."

@@ -1,7 +1,6 @@
 """From timings to a plan."""
 
 import time
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,6 +14,7 @@ from scheduler.shard.bounds import lower_bound
 from scheduler.shard.encode import Ints, Workload, encode
 from scheduler.shard.estimates import Estimates, estimate
 from scheduler.shard.judge import judge
+from scheduler.shard.listing import Listed, ids_in
 from scheduler.shard.model import Model
 from scheduler.shard.optimise import Progress, optimise
 from scheduler.shard.read import Paths, read_timings
@@ -23,7 +23,7 @@ from scheduler.shard.suite import Suite
 from scheduler.shard.timings import Timings
 
 Source = Timings | Paths | None
-Tests = Suite | Iterable[str] | None
+Tests = Suite | Listed | None
 
 
 def plan(
@@ -69,7 +69,10 @@ def prepare(
     """The steps before the search. The model comes back with what the runner settles."""
     if not isinstance(timings, Timings):
         timings = read_timings(timings) if timings else Timings()
-    suite = tests if isinstance(tests, Suite) else timings.suite(model.runner, tests)
+    if isinstance(tests, Suite):
+        suite = tests
+    else:
+        suite = timings.suite(model.runner, None if tests is None else ids_in(tests))
     if tests is None and not suite.tests:
         raise InputError(
             "There are no timings to take the tests from. Name a timings file, list the tests "

@@ -6,7 +6,7 @@ from os import PathLike
 
 from scheduler.errors import InputError
 from scheduler.shard.ci import Shard, this_shard
-from scheduler.shard.listing import narrowed
+from scheduler.shard.listing import Listed, narrowed
 from scheduler.shard.planfile import SavedPlan, read_plan
 from scheduler.shard.runners import open_runner
 from scheduler.shard.runners.process import execute
@@ -21,7 +21,7 @@ def run(
     plan: SavedPlan | str | PathLike[str] | Planner,
     shard: tuple[int, int] | None = None,
     *,
-    tests: Sequence[str] | None = None,
+    tests: Listed | None = None,
     runner: str | None = None,
     announce: Callable[[Share], None] | None = None,
 ) -> int:

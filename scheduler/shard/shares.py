@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from os import PathLike
 
 from scheduler.errors import InputError, warn
+from scheduler.shard.listing import Listed, ids_in
 from scheduler.shard.planfile import Row, SavedPlan, read_plan
 from scheduler.shard.suite import Suite, Test, matching
 
@@ -25,12 +26,10 @@ class Share:
         return [row.test for row in self.plan.rows if row.machine == self.machine]
 
 
-def pick(
-    plan: SavedPlan | str | PathLike[str], machine: int, tests: Suite | Iterable[str]
-) -> Share:
+def pick(plan: SavedPlan | str | PathLike[str], machine: int, tests: Suite | Listed) -> Share:
     """Of the tests that exist now, those of one machine. Machines count from 1."""
     saved = plan if isinstance(plan, SavedPlan) else read_plan(plan)
-    suite = tests if isinstance(tests, Suite) else _bare_suite(tests, saved)
+    suite = tests if isinstance(tests, Suite) else _bare_suite(ids_in(tests), saved)
     if machine < 1 or (machine > saved.machines and not may_be_for(machine, saved, suite)):
         raise InputError(f"The plan has machines 1 to {saved.machines}, and no machine {machine}.")
     planned = _planned(saved, suite.listed)

@@ -1,13 +1,14 @@
 """Holds a pipeline's reports to its plan: did every test run, and on one machine only?"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
+from scheduler.shard.listing import Listed
 from scheduler.shard.planfile import Row, SavedPlan, read_plan
-from scheduler.shard.read import tests_run
+from scheduler.shard.read import Paths, tests_run
 from scheduler.shard.shares import pick
 from scheduler.shard.suite import Suite
 
@@ -28,15 +29,15 @@ class Verdict:
 
 def verify(
     plan: SavedPlan | str | PathLike[str],
-    reports: Iterable[str | PathLike[str]],
-    tests: Suite | Iterable[str] | None = None,
+    reports: Paths,
+    tests: Suite | Listed | None = None,
 ) -> Verdict:
     """`reports` are files or folders. Without `tests`, those of the plan are looked for."""
     saved = plan if isinstance(plan, SavedPlan) else read_plan(plan)
     rows = saved.rows if tests is None else pick(saved, 1, tests).plan.rows
     set_up = set(saved.everywhere)
     expected = {row.test: row for row in rows if row.test not in set_up}
-    shown = tests_run([Path(report) for report in reports], [*expected, *set_up])
+    shown = tests_run(reports, [*expected, *set_up])
     seen = defaultdict(list)
     for report, ids in sorted(shown.items()):
         for id in ids:

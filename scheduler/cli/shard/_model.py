@@ -70,10 +70,9 @@ def model_options(command: F) -> F:
 
 def current_tests(
     tests: Path | None, command: Sequence[str], runner: str | None
-) -> Suite | list[str] | None:
+) -> Suite | Path | None:
     """What `--tests` or the runner's command lists, as `plan` and `size` take it."""
-    named = shard.read_tests(tests) if tests else None
     if not command:
-        return named
+        return tests
     suite = shard.list_tests(command, runner)
-    return narrowed(suite, named) if named else suite
+    return narrowed(suite, tests) if tests else suite

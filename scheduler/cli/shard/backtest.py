@@ -39,9 +39,8 @@ def backtest(
     """
     timings = shard.read_timings(history, columns, unit)
     check_outputs(outputs, [*history, *timings.sources, *filter(None, [tests])])
-    listed = shard.read_tests(tests) if tests else None
     with progress_bar("Backtesting") as progress:
         result = shard.backtest(
-            timings, machines, last=last, tests=listed, progress=progress, **options
+            timings, machines, last=last, tests=tests, progress=progress, **options
         )
     deliver(shard.report(result), outputs, as_json)

@@ -25,7 +25,7 @@ def pick(plan: Path, machine: int, tests: str) -> None:
     Of the tests that exist now, prints those of machine I (from 1), one a line. Most runners
     take no tests to mean all, so pipe them to `xargs -r`.
     """
-    share = shard.pick(plan, machine, shard.read_tests(tests))
+    share = shard.pick(plan, machine, tests)
     if share.unknown:
         tell(unknown_tests(share.unknown))
     click.echo("".join(f"{test}\n" for test in share.tests), nl=False, color=True)

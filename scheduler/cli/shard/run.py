@@ -80,9 +80,8 @@ def run(
         tell(_headline(share))
 
     where = None if place is None else Shard.parse(place)
-    listed = shard.read_tests(tests) if tests else None
     code = shard.run(
-        command, plan or make_plan, where, tests=listed, runner=model["runner"], announce=announce
+        command, plan or make_plan, where, tests=tests, runner=model["runner"], announce=announce
     )
     click.get_current_context().exit(code)
 

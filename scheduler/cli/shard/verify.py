@@ -25,7 +25,7 @@ def verify(plan: Path, reports: tuple[Path, ...], tests: str | None, as_json: bo
     Each REPORT is a runner's report, or a folder of them. Exits 1 and names each test that did
     not run, or that ran on two machines.
     """
-    verdict = shard.verify(plan, reports, None if tests is None else shard.read_tests(tests))
+    verdict = shard.verify(plan, reports, tests)
     if as_json:
         click.echo(json.dumps(_figures(verdict), indent=2))
     else:

@@ -32,6 +32,8 @@ LAUNCHER_OPTIONS = {"--with", "--from", "--package", "-p", "--group", "--extra",
 @contextmanager
 def open_runner(words: Sequence[str], name: str | None = None) -> Iterator[Runner]:
     """The adapter for a command. `name` is needed only if the command does not show its runner."""
+    if isinstance(words, str):
+        raise InputError(f"Give the runner's command as a list of words: {words.split()}.")
     if not words:
         raise InputError("Give the runner's command after --, as in `-- npx playwright test`.")
     name, position = _recognise(words, name)

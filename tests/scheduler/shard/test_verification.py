@@ -56,3 +56,13 @@ def test_one_machine_may_report_in_two_formats(evenly):
 
     assert "1 test in 2 reports" in evenly("shard", "verify", "plan.csv", "reports").stdout
     assert evenly("shard", "verify", "plan.csv", "reports").exit_code == 0
+
+
+def test_in_python_a_string_is_one_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "tests").write_text("a.js\n")
+    (tmp_path / "report").write_text('<testsuite><testcase file="a.js" name="x"/></testsuite>')
+    plan = shard.plan(None, 1, tests="tests").saved()
+
+    assert shard.pick(plan, 1, "tests").tests == ["a.js"]
+    assert shard.verify(plan, "report", "tests").ok
