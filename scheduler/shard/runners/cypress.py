@@ -21,6 +21,8 @@ SPEC_BYTES = 6_000 if os.name == "nt" else 100_000
 class Cypress:
     def __init__(self, command: Command) -> None:
         command.refuse_sharding("--parallel")
+        if os.environ.get("SPLIT") and os.environ.keys() & {"SPLIT_INDEX", "SPLIT_INDEX1"}:
+            raise InputError("Unset SPLIT, which is cypress-split's: Evenly splits the tests.")
         if command.scripted or command.arguments[:1] != ("run",):
             raise InputError("Evenly must see Cypress's options. Write `-- npx cypress run`.")
         self.command = command

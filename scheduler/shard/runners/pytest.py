@@ -5,7 +5,7 @@ matches by prefix. The hook takes tests out of pytest's own final collection ins
 """
 
 import os
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 from scheduler.shard.runners.answers import ask
@@ -16,7 +16,6 @@ from scheduler.shard.suite import Suite, Test, file_of
 
 class Pytest:
     def __init__(self, command: Command) -> None:
-        command.refuse_sharding("--splits", "--shard-id", "--test-group")
         hooked = command.plus("-p", "evenly_pytest")
         self.command = hooked.extending("PYTHONPATH", str(HOOKS), os.pathsep)
 
@@ -26,16 +25,21 @@ class Pytest:
         tests = [_test(id, marks, found["dist"]) for id, marks in found["tests"].items()]
         dependent = {test.file for test in tests if found["tests"][test.id]["dependent"]}
         tests = [test._replace(tie=test.file) if test.file in dependent else test for test in tests]
-        # xdist hands out the unit with the most tests first.
-        sizes = Counter(test.unit for test in tests)
-        tests.sort(key=lambda test: (-sizes[test.unit], test.file, test.id))
-        self.suite = Suite(tuple(tests), tuple(found["tests"]), "pytest", found["workers"])
+        self.suite = Suite(_queue(tests), tuple(found["tests"]), "pytest", found["workers"])
         return self.suite
 
     def select(self, share: Sequence[str]) -> list[Command]:
         # The hook checks the selection before the first test, which saves collecting once more.
         timed = self.command.plus("-p", "evenly_fixture_clock")
         return [timed.handing({"share": share, "others": others(self.suite, share)})]
+
+
+def _queue(tests: list[Test]) -> tuple[Test, ...]:
+    """xdist hands out the unit with the most tests first."""
+    units = defaultdict(list)
+    for test in sorted(tests, key=lambda test: (test.file, test.id)):
+        units[test.unit].append(test)
+    return tuple(test for unit in sorted(units.values(), key=len, reverse=True) for test in unit)
 
 
 def _test(id: str, marks: dict[str, str], dist: str) -> Test:

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from scheduler import shard
+
 
 @pytest.fixture(autouse=True)
 def plan(tmp_path, monkeypatch):
@@ -58,8 +60,7 @@ def test_one_machine_may_report_in_two_formats(evenly):
     assert evenly("shard", "verify", "plan.csv", "reports").exit_code == 0
 
 
-def test_in_python_a_string_is_one_path(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_in_python_a_string_is_one_path(tmp_path):
     (tmp_path / "tests").write_text("a.js\n")
     (tmp_path / "report").write_text('<testsuite><testcase file="a.js" name="x"/></testsuite>')
     plan = shard.plan(None, 1, tests="tests").saved()

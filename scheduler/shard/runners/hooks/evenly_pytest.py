@@ -12,6 +12,9 @@ import pytest
 # Marks of pytest-dependency, pytest-depends and pytest-order: such tests need their neighbours.
 DEPENDENT = {"dependency", "depends", "order", "incremental"}
 
+# The options by which pytest-split, pytest-shard and pytest-test-groups count their shards.
+SPLITTERS = ("--splits", "--num-shards", "--test-group-count")
+
 LISTING = os.environ.get("EVENLY_LISTING")
 
 
@@ -19,6 +22,12 @@ LISTING = os.environ.get("EVENLY_LISTING")
 def pytest_configure(config: pytest.Config) -> None:
     if LISTING:
         config.option.xmlpath = None  # A listing must leave no report, and replace none.
+    for option in SPLITTERS:
+        if (config.getoption(option, None) or 1) > 1:
+            raise pytest.UsageError(
+                f"Take {option} out of the command, addopts and PYTEST_ADDOPTS: "
+                "Evenly splits the tests."
+            )
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -42,7 +42,6 @@ def test_options_are_added_where_the_runner_reads_them(line, name, adapter, expe
         ("make test", None, "add --runner"),
         ("npx jest", "jets", "Did you mean 'jest'"),
         ("npx jest --shard=1/2", None, "Take --shard out"),
-        ("pytest --splits 4 --group 1", None, "Take --splits out"),
         ("npx cypress run --parallel", None, "Take --parallel out"),
         ("npm test", "vitest", "npx vitest run"),
     ],

@@ -117,3 +117,10 @@ def test_every_batch_runs_though_one_fails_and_keeps_the_screenshots(evenly, mon
     calls = [json.loads(line) for line in Path("calls").read_text().splitlines()]
     assert calls == [[SPECS[0], None], [SPECS[1], "false"]]
     assert result.exit_code == 3
+
+
+def test_cypress_splits_variables_are_refused(monkeypatch):
+    monkeypatch.setenv("SPLIT", "4")
+    monkeypatch.setenv("SPLIT_INDEX", "0")
+    with pytest.raises(InputError, match="Unset SPLIT"):
+        shard.list_tests(RUN)

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from scheduler import shard
+from scheduler.errors import InputError
 from tests.scheduler.shard.runners.projects import NOTE_PY
 
 RUNNER = "pytest"
@@ -67,6 +68,27 @@ def test_workers_count_only_if_every_machine_has_as_many(project, arguments, wor
     suite = shard.list_tests([*project.command, *arguments])
 
     assert (suite.workers, len({test.unit for test in suite.tests})) == (workers, units)
+
+
+def test_a_group_that_spans_files_stays_in_one_piece_in_the_queue(project):
+    for file in ("tests/test_a.py", "tests/test_b.py"):
+        marked = [f"@pytest.mark.xdist_group('{x}')\ndef test_{x}(): pass\n" for x in "xy"]
+        project.write(file, "".join(["import pytest\n", *marked]))
+
+    suite = shard.list_tests([*project.command, "-n2", "--dist=loadgroup"])
+
+    assert [test.unit for test in suite.tests] == ["@x", "@x", "@y", "@y"]
+
+
+def test_a_splitter_left_in_the_settings_is_refused(project):
+    write_tests(project, "a")
+    project.write(
+        "conftest.py", "def pytest_addoption(parser): parser.addoption('--splits', type=int)"
+    )
+    project.write("pytest.ini", "[pytest]\naddopts = --splits=2")
+
+    with pytest.raises(InputError, match="Take --splits out"):
+        shard.list_tests(project.command)
 
 
 def test_a_file_with_dependent_tests_stays_whole(project):
