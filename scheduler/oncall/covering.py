@@ -90,7 +90,8 @@ class _Market:
         allowed = self.encoding.allowed
         if not allowed[self.rows, colleague].all():
             return
-        later = [rows for rows in self.holdings[colleague] if rows[0] >= self.rows[0]]
+        starts, over = self.grid.starts, self.grid.ends[self.rows[0]]
+        later = [rows for rows in self.holdings[colleague] if starts[rows[0]] >= over]
         nothing: list[int] = []
         for choices in [nothing], [rows for rows in later if allowed[rows, self.asker].all()]:
             priced = [(self._price(self.deal(colleague, rows)), rows) for rows in choices]
