@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from .encode import Encoding
-from .search.state import NOBODY
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.search.state import NOBODY
 
 
 def round_robin(encoding: Encoding) -> list[int]:

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from reports import listed
 from scheduler.errors import Fault, warn
-
-from .encode import Encoding
-from .grid import Grid
-from .rules.link import Linked
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.grid import Grid
+from scheduler.oncall.rules.link import Linked
 
 
 def caution(encoding: Encoding) -> None:

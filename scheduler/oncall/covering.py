@@ -8,19 +8,18 @@ from datetime import date
 import numpy as np
 
 from scheduler.errors import InputError
-
-from .cautions import caution
-from .encode import Encoding
-from .grid import Grid
-from .judge import HOUR, breaches, judge
-from .judgement import TOTAL, Breach
-from .model import Schedule, Team
-from .model.time import in_utc, whole_days
-from .read.names import Names
-from .repairing import changes
-from .results import Cover, Explanation, NoScheduleError, Offer, Repair, Search
-from .search.state import NOBODY
-from .search.tiers import BACK_TO_BACK, HARD, UNFAIR, WISH, WISHES
+from scheduler.oncall.cautions import caution
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.grid import Grid
+from scheduler.oncall.judge import HOUR, breaches, judge
+from scheduler.oncall.judgement import TOTAL, Breach
+from scheduler.oncall.model import Schedule, Team
+from scheduler.oncall.model.time import in_utc, whole_days
+from scheduler.oncall.read.names import Names
+from scheduler.oncall.repairing import changes
+from scheduler.oncall.results import Cover, Explanation, NoScheduleError, Offer, Repair, Search
+from scheduler.oncall.search.state import NOBODY
+from scheduler.oncall.search.tiers import BACK_TO_BACK, HARD, UNFAIR, WISH, WISHES
 
 Deal = dict[int, int]
 """Rows, and who takes each."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .search import tiers
-from .search.tiers import FINISH, POLISH, TIERS
+from scheduler.oncall.search import tiers
+from scheduler.oncall.search.tiers import FINISH, POLISH, TIERS
 
 STEPS_A_BLOCK = 100
 FEWEST_STEPS, MOST_STEPS = 5_000, 2_000_000

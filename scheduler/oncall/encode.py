@@ -5,18 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from .fairness.shares import fair_shares
-from .fairness.tally import tallies
-from .fairness.terms import balances, spacing
-from .grid import Grid, Mask
-from .rules import clauses
-from .search.options import Options
-from .search.roster import Roster
-from .search.state import NOBODY
-from .search.term import Term
-from .search.terms.barred import Barred
-from .search.terms.together import Together
-from .search.tiers import HARD
+from scheduler.oncall.fairness.shares import fair_shares
+from scheduler.oncall.fairness.tally import tallies
+from scheduler.oncall.fairness.terms import balances, spacing
+from scheduler.oncall.grid import Grid, Mask
+from scheduler.oncall.rules import clauses
+from scheduler.oncall.search.options import Options
+from scheduler.oncall.search.roster import Roster
+from scheduler.oncall.search.state import NOBODY
+from scheduler.oncall.search.term import Term
+from scheduler.oncall.search.terms.barred import Barred
+from scheduler.oncall.search.terms.together import Together
+from scheduler.oncall.search.tiers import HARD
 
 
 class Encoding:

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from .model import Duty, Person, Rule, Schedule, Span, Team
-from .search.state import NOBODY
+from scheduler.oncall.model import Duty, Person, Rule, Schedule, Span, Team
+from scheduler.oncall.search.state import NOBODY
 
 Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]

@@ -6,13 +6,13 @@ from datetime import date
 
 import numpy as np
 
-from .cautions import caution
-from .encode import Encoding
-from .grid import Grid, Numbers
-from .judgement import Breach, Judgement, Load
-from .model import Schedule, Team
-from .model.time import in_utc
-from .search.tiers import BACK_TO_BACK, HARD, WISHES
+from scheduler.oncall.cautions import caution
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.grid import Grid, Numbers
+from scheduler.oncall.judgement import Breach, Judgement, Load
+from scheduler.oncall.model import Schedule, Team
+from scheduler.oncall.model.time import in_utc
+from scheduler.oncall.search.tiers import BACK_TO_BACK, HARD, WISHES
 
 HOUR = 3600
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .model import Duty, Rule, Schedule, Team
+from scheduler.oncall.model import Duty, Rule, Schedule, Team
 
 
 @dataclass(frozen=True)

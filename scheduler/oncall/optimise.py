@@ -4,14 +4,13 @@ from collections.abc import Callable
 from time import perf_counter
 
 from anneal import Sample, solve
-
-from .effort import Round, efforts
-from .encode import Encoding
-from .results import Search, Standing
-from .search import greedy, tiers
-from .search.neighbours import Neighbours
-from .search.stage import Stage
-from .search.tiers import TIERS, WISH
+from scheduler.oncall.effort import Round, efforts
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.results import Search, Standing
+from scheduler.oncall.search import greedy, tiers
+from scheduler.oncall.search.neighbours import Neighbours
+from scheduler.oncall.search.stage import Stage
+from scheduler.oncall.search.tiers import TIERS, WISH
 
 Progress = Callable[[float], None] | None
 

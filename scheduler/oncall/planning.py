@@ -1,15 +1,15 @@
 """Plans a period from nothing."""
 
-from .baseline import round_robin
-from .cautions import caution
-from .encode import Encoding
-from .explain import insist
-from .grid import Grid
-from .judge import judge
-from .model import Schedule, Team
-from .optimise import Optimiser, Progress
-from .results import Plan
-from .search.tiers import BACK_TO_BACK, TIERS
+from scheduler.oncall.baseline import round_robin
+from scheduler.oncall.cautions import caution
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.explain import insist
+from scheduler.oncall.grid import Grid
+from scheduler.oncall.judge import judge
+from scheduler.oncall.model import Schedule, Team
+from scheduler.oncall.optimise import Optimiser, Progress
+from scheduler.oncall.results import Plan
+from scheduler.oncall.search.tiers import BACK_TO_BACK, TIERS
 
 
 def plan(team: Team, *, seed: int = 0, progress: Progress = None) -> Plan:

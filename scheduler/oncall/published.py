@@ -6,9 +6,8 @@ from pathlib import Path
 
 from scheduler.errors import InputError, InputWarning, Place
 from scheduler.files import read_bytes
-
-from .model import Schedule, Team
-from .read.schedule import read_schedule
+from scheduler.oncall.model import Schedule, Team
+from scheduler.oncall.read.schedule import read_schedule
 
 
 def check_replaceable(path: Path, content: bytes, team: Team, schedule: Schedule) -> None:

@@ -6,18 +6,18 @@ from datetime import date, datetime
 
 import numpy as np
 
-from .cautions import caution
-from .encode import Encoding
-from .explain import insist
-from .grid import Grid
-from .judge import judge
-from .model import Schedule, Team
-from .model.time import in_utc
-from .optimise import Optimiser, Progress
-from .results import Change, Repair
-from .search.state import NOBODY
-from .search.terms.barred import Barred
-from .search.tiers import BACK_TO_BACK, CHANGES, CHURN, TIERS, UNFAIR
+from scheduler.oncall.cautions import caution
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.explain import insist
+from scheduler.oncall.grid import Grid
+from scheduler.oncall.judge import judge
+from scheduler.oncall.model import Schedule, Team
+from scheduler.oncall.model.time import in_utc
+from scheduler.oncall.optimise import Optimiser, Progress
+from scheduler.oncall.results import Change, Repair
+from scheduler.oncall.search.state import NOBODY
+from scheduler.oncall.search.terms.barred import Barred
+from scheduler.oncall.search.tiers import BACK_TO_BACK, CHANGES, CHURN, TIERS, UNFAIR
 
 # Once the changes are few, each is worth the search that this many blocks get in a new plan.
 BLOCKS_A_CHANGE = 6

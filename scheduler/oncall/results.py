@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from .judgement import Breach, Judgement
-from .model import Duty, Schedule, Slot, Team
+from scheduler.oncall.judgement import Breach, Judgement
+from scheduler.oncall.model import Duty, Schedule, Slot, Team
 
 
 @dataclass(frozen=True)

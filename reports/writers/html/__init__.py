@@ -8,8 +8,7 @@ from reports import palette
 from reports.columns import Column, columns, rows
 from reports.escapes import visible
 from reports.report import Report
-
-from . import geometry
+from reports.writers.html import geometry
 
 OPEN_ROWS = 70
 """A longer table is folded away, and is printed only if the reader has opened it."""

@@ -10,12 +10,11 @@ from openpyxl.writer.excel import ExcelWriter
 from reports.charts import Calendar
 from reports.escapes import visible
 from reports.report import Report, Section
-
-from .calendar import write_calendar
-from .choices import list_names
-from .sheet import Sheet
-from .summary import write_summary
-from .table import write_table
+from reports.writers.xlsx.calendar import write_calendar
+from reports.writers.xlsx.choices import list_names
+from reports.writers.xlsx.sheet import Sheet
+from reports.writers.xlsx.summary import write_summary
+from reports.writers.xlsx.table import write_table
 
 # The earliest date that a zip file can hold stands in for the clock.
 NO_DATE = datetime(1980, 1, 1)

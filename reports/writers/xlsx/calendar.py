@@ -11,10 +11,9 @@ from rich.cells import cell_len
 from reports import palette
 from reports.charts import Calendar, Entry, Week
 from reports.report import Section
-
-from .choices import AS_TEXT, fade_others, offer_names
-from .sheet import HEADER, LINE, NOTE, TITLE, Look, Sheet, lines
-from .table import HEADER_ROW
+from reports.writers.xlsx.choices import AS_TEXT, fade_others, offer_names
+from reports.writers.xlsx.sheet import HEADER, LINE, NOTE, TITLE, Look, Sheet, lines
+from reports.writers.xlsx.table import HEADER_ROW
 
 DATE = Look(fill=palette.PAPER, bold=True, size=10, wrap=True, number_format="d mmm")
 LANE = Look(palette.MUTED, size=10, wrap=True)

@@ -15,8 +15,7 @@ from reports.axis import Axis
 from reports.charts import Bars, Lines
 from reports.columns import MINUTES, SECONDS
 from reports.report import Section
-
-from .sheet import LINE, Sheet
+from reports.writers.xlsx.sheet import LINE, Sheet
 
 CHART_WIDTH = 72
 """In characters, as columns are measured."""

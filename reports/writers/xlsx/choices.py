@@ -8,8 +8,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from reports.palette import FADED, SWATCHES, Swatch
-
-from .sheet import Look, Sheet
+from reports.writers.xlsx.sheet import Look, Sheet
 
 NAMES = "Names"
 AS_TEXT = "@"

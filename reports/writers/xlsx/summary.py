@@ -3,10 +3,9 @@
 from reports import palette
 from reports.columns import columns
 from reports.report import Report, Section
-
-from .charts import draw_charts
-from .sheet import LINE, NOTE, TITLE, Look, Sheet
-from .table import fitted_width, write_rows
+from reports.writers.xlsx.charts import draw_charts
+from reports.writers.xlsx.sheet import LINE, NOTE, TITLE, Look, Sheet
+from reports.writers.xlsx.table import fitted_width, write_rows
 
 WIDTH = 110
 HEADLINE = Look(bold=True, size=13, wrap=True)

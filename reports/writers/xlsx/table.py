@@ -9,10 +9,9 @@ from reports import palette
 from reports.charts import Bars
 from reports.columns import MILLISECONDS, SECONDS, Column, columns
 from reports.report import Section
-
-from .charts import CHART_WIDTH, draw_charts
-from .choices import AS_TEXT, offer_names
-from .sheet import HEADER, LINE, NOTE, TITLE, Look, Sheet, lines
+from reports.writers.xlsx.charts import CHART_WIDTH, draw_charts
+from reports.writers.xlsx.choices import AS_TEXT, offer_names
+from reports.writers.xlsx.sheet import HEADER, LINE, NOTE, TITLE, Look, Sheet, lines
 
 HEADER_ROW = 3
 WIDEST = 80

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from ..encode import Encoding
-from ..judge import breaches
-from ..model import Team
-from ..optimise import Optimiser
-from ..results import Explanation, NoScheduleError
-from ..search.tiers import HARD
-from .fixes import fixes
-from .proofs import proofs
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.explain.fixes import fixes
+from scheduler.oncall.explain.proofs import proofs
+from scheduler.oncall.judge import breaches
+from scheduler.oncall.model import Team
+from scheduler.oncall.optimise import Optimiser
+from scheduler.oncall.results import Explanation, NoScheduleError
+from scheduler.oncall.search.tiers import HARD
 
 
 def insist(encoding: Encoding, optimiser: Optimiser, encode: Callable[[Team], Encoding]) -> None:

@@ -7,14 +7,13 @@ from datetime import timedelta
 from itertools import islice
 
 from reports import counted, listed
-
-from ..encode import Encoding
-from ..judgement import Breach
-from ..model import Duty, Person, Rule, Span, Team
-from ..optimise import Optimiser
-from ..rules.clause import Clause, Fix, Written
-from ..search.tiers import HARD
-from .proofs import proofs
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.explain.proofs import proofs
+from scheduler.oncall.judgement import Breach
+from scheduler.oncall.model import Duty, Person, Rule, Span, Team
+from scheduler.oncall.optimise import Optimiser
+from scheduler.oncall.rules.clause import Clause, Fix, Written
+from scheduler.oncall.search.tiers import HARD
 
 RULES_TRIED = 8
 ABSENCES_TRIED = 8

@@ -6,12 +6,11 @@ from itertools import combinations, islice
 import numpy as np
 
 from reports import counted, listed
-
-from ..encode import Encoding
-from ..rules.clause import Clause
-from ..search.terms.apart import Apart
-from ..search.terms.barred import Barred
-from ..search.tiers import HARD
+from scheduler.oncall.encode import Encoding
+from scheduler.oncall.rules.clause import Clause
+from scheduler.oncall.search.terms.apart import Apart
+from scheduler.oncall.search.terms.barred import Barred
+from scheduler.oncall.search.tiers import HARD
 
 FLAWS_STUDIED = 8
 NEIGHBOURS = 60

@@ -3,11 +3,10 @@
 from datetime import date
 
 from scheduler.errors import warn
+from scheduler.oncall.exporting.pagerduty import to_pagerduty
 from scheduler.oncall.model import Schedule, Team
 from scheduler.oncall.model.time import in_utc
 from scheduler.oncall.read.names import Names, pick
-
-from .pagerduty import to_pagerduty
 
 
 def export(
@@ -47,6 +46,6 @@ def export(
     if to == "pagerduty":
         return to_pagerduty(team, held, since)
 
-    from .ics import to_ics
+    from scheduler.oncall.exporting.ics import to_ics
 
     return to_ics(team, held, [duty for duty in schedule.duties if duty.person], previous)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..grid import Grid, Mask, Reals
-from ..rules.clause import Ceiling
-from .tally import Tally
+from scheduler.oncall.fairness.tally import Tally
+from scheduler.oncall.grid import Grid, Mask, Reals
+from scheduler.oncall.rules.clause import Ceiling
 
 ROUNDS, DEALS = 1000, 20
 SETTLED = 0.01  # Seconds.

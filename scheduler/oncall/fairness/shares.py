@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..grid import Grid, Mask, Numbers, Reals
-from ..judgement import TOTAL, Measure
-from ..rules.clause import Clause
-from ..search.state import NOBODY
-from ..search.tiers import HARD
-from .level import Levelling, Pool
-from .tally import Tally
+from scheduler.oncall.fairness.level import Levelling, Pool
+from scheduler.oncall.fairness.tally import Tally
+from scheduler.oncall.grid import Grid, Mask, Numbers, Reals
+from scheduler.oncall.judgement import TOTAL, Measure
+from scheduler.oncall.rules.clause import Clause
+from scheduler.oncall.search.state import NOBODY
+from scheduler.oncall.search.tiers import HARD
 
 MOST_CARRIED = 1 / 3  # Of the period's fair share, or one slot if that is more.
 

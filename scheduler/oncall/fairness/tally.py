@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..grid import Grid, Mask, Numbers
-from ..judgement import HOLIDAY, NIGHT, TOTAL, WEEKEND, Measure
-from ..model import Person, Span, merged
-from ..model.time import DAY, dates, whole_days
-from ..search.state import NOBODY
-from ..search.terms.balance import CLOCK_CHANGE
+from scheduler.oncall.grid import Grid, Mask, Numbers
+from scheduler.oncall.judgement import HOLIDAY, NIGHT, TOTAL, WEEKEND, Measure
+from scheduler.oncall.model import Person, Span, merged
+from scheduler.oncall.model.time import DAY, dates, whole_days
+from scheduler.oncall.search.state import NOBODY
+from scheduler.oncall.search.terms.balance import CLOCK_CHANGE
 
 NIGHTFALL, DAYBREAK = time(22), time(6)
 

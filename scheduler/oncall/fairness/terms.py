@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..grid import Grid, Reals
-from ..judgement import TOTAL, Measure
-from ..search.term import Term
-from ..search.terms.balance import Balance
-from ..search.terms.spacing import Spacing
-from ..search.tiers import FINISH, UNFAIR
-from .shares import Shares
+from scheduler.oncall.fairness.shares import Shares
+from scheduler.oncall.grid import Grid, Reals
+from scheduler.oncall.judgement import TOTAL, Measure
+from scheduler.oncall.search.term import Term
+from scheduler.oncall.search.terms.balance import Balance
+from scheduler.oncall.search.terms.spacing import Spacing
+from scheduler.oncall.search.tiers import FINISH, UNFAIR
 
 # The cost of a whole slot. Where not all can be even, the total and the roles come first.
 GRAVITY = {"total": 16, "role": 16, "weekend": 4, "night": 4, "holiday": 4}

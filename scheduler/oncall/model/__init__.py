@@ -4,11 +4,11 @@ Every moment is a datetime in UTC, so that subtraction gives real hours across a
 People are known by name.
 """
 
-from .row import Row
-from .rules import Exclude, Limit, Link, Mix, Pin, Rest, Rule
-from .schedule import Duty, Note, Schedule, Slot
-from .team import Person, Rotation, Shift, Team
-from .time import Days, Span, merged, midnight
+from scheduler.oncall.model.row import Row
+from scheduler.oncall.model.rules import Exclude, Limit, Link, Mix, Pin, Rest, Rule
+from scheduler.oncall.model.schedule import Duty, Note, Schedule, Slot
+from scheduler.oncall.model.team import Person, Rotation, Shift, Team
+from scheduler.oncall.model.time import Days, Span, merged, midnight
 
 __all__ = [
     "Days",

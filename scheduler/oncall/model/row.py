@@ -5,8 +5,7 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from scheduler.errors import Place
-
-from .time import Span, in_utc
+from scheduler.oncall.model.time import Span, in_utc
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,8 @@ from datetime import timedelta
 from typing import Literal
 
 from scheduler.errors import Place
-
-from .schedule import Slot
-from .time import Days
+from scheduler.oncall.model.schedule import Slot
+from scheduler.oncall.model.time import Days
 
 
 @dataclass(frozen=True, kw_only=True)

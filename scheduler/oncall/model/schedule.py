@@ -6,8 +6,7 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from scheduler.errors import Place
-
-from .row import Row
+from scheduler.oncall.model.row import Row
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,9 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from scheduler.errors import Place
-
-from .rules import Rule
-from .schedule import Schedule, Slot
-from .time import Span
+from scheduler.oncall.model.rules import Rule
+from scheduler.oncall.model.schedule import Schedule, Slot
+from scheduler.oncall.model.time import Span
 
 
 @dataclass(frozen=True, kw_only=True)

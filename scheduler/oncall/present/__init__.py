@@ -2,11 +2,10 @@
 
 from reports import Report
 from scheduler.oncall.judgement import Judgement
+from scheduler.oncall.present.cover import cover_report
+from scheduler.oncall.present.explanation import explanation_report
+from scheduler.oncall.present.schedule import check_report, plan_report, repair_report
 from scheduler.oncall.results import Cover, Explanation, Plan, Repair
-
-from .cover import cover_report
-from .explanation import explanation_report
-from .schedule import check_report, plan_report, repair_report
 
 
 def report(result: Plan | Judgement | Repair | Cover | Explanation) -> Report:

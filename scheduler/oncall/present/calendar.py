@@ -7,8 +7,7 @@ import pandas as pd
 
 from reports import Calendar, Section
 from scheduler.oncall.model import Duty, Rotation, Schedule, Shift, Team
-
-from .duties import NOBODY
+from scheduler.oncall.present.duties import NOBODY
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 

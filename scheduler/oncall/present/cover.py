@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import pandas as pd
 
 from reports import SIGNED, Report, Section, counted, listed
+from scheduler.oncall.present.figures import breach_figures, change_figures, slot_figures
+from scheduler.oncall.present.findings import sentence
 from scheduler.oncall.results import Cover, Offer
-
-from .figures import breach_figures, change_figures, slot_figures
-from .findings import sentence
 
 
 def cover_report(cover: Cover) -> Report:

@@ -3,10 +3,9 @@
 import pandas as pd
 
 from reports import Report, Section
+from scheduler.oncall.present.figures import breach_figures
+from scheduler.oncall.present.findings import sentence
 from scheduler.oncall.results import Explanation
-
-from .figures import breach_figures
-from .findings import sentence
 
 
 def explanation_report(why: Explanation) -> Report:

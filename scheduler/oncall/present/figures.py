@@ -2,9 +2,8 @@
 
 from scheduler.oncall.judgement import Breach, Judgement, Load
 from scheduler.oncall.model import Duty
+from scheduler.oncall.present.findings import empty_slots
 from scheduler.oncall.results import Change
-
-from .findings import empty_slots
 
 
 def figures(judgement: Judgement) -> dict[str, object]:

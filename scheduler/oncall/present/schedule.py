@@ -6,16 +6,15 @@ import pandas as pd
 
 from reports import Lines, Report, Section, counted
 from scheduler.oncall.judgement import Judgement
+from scheduler.oncall.present import sentences
+from scheduler.oncall.present.calendar import calendar
+from scheduler.oncall.present.duties import changes, rota
+from scheduler.oncall.present.fairness import Baseline, comparison, fairness, fairness_by_kind
+from scheduler.oncall.present.figures import change_figures, figures
+from scheduler.oncall.present.findings import findings
+from scheduler.oncall.present.pay import pay
 from scheduler.oncall.results import Plan, Repair, Search
 from scheduler.oncall.table import schedule_table
-
-from . import sentences
-from .calendar import calendar
-from .duties import changes, rota
-from .fairness import Baseline, comparison, fairness, fairness_by_kind
-from .figures import change_figures, figures
-from .findings import findings
-from .pay import pay
 
 
 def plan_report(plan: Plan) -> Report:

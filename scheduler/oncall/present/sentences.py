@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from reports import counted, listed
 from scheduler.oncall.judgement import Judgement
+from scheduler.oncall.present.fairness import Baseline, furthest, treated_unfairly
+from scheduler.oncall.present.findings import QUOTED_WISHES, empty_slots, sentence
 from scheduler.oncall.results import Repair
-
-from .fairness import Baseline, furthest, treated_unfairly
-from .findings import QUOTED_WISHES, empty_slots, sentence
 
 
 def summary(judgement: Judgement, baseline: Baseline | None) -> Iterator[str]:

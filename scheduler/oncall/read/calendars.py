@@ -19,10 +19,9 @@ from scheduler.errors import Faults, InputError, Place
 from scheduler.files import read_text
 from scheduler.oncall.model import Span
 from scheduler.oncall.model.time import DAY, in_utc
-
-from . import quirks
-from .names import Names
-from .recurrences import repeats
+from scheduler.oncall.read import quirks
+from scheduler.oncall.read.names import Names
+from scheduler.oncall.read.recurrences import repeats
 
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]++@[\w-]+(?:\.[\w-]+)+")
 BEGIN_EVENT = re.compile(r"(?i)BEGIN:VEVENT\s*")

@@ -8,8 +8,7 @@ from datetime import datetime
 from scheduler.errors import Faults, InputError, warn
 from scheduler.oncall.model import Duty, Note, Rotation, Row, Schedule, Slot
 from scheduler.oncall.model.time import DAY, dates
-
-from .lane import Lane
+from scheduler.oncall.read.lane import Lane
 
 Lanes = dict[tuple[str, str], Lane]
 

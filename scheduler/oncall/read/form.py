@@ -16,8 +16,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from scheduler.errors import Faults, InputError, did_you_mean
-
-from .document import Node
+from scheduler.oncall.read.document import Node
 
 T = TypeVar("T")
 

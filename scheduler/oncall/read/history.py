@@ -5,10 +5,9 @@ from pathlib import Path
 
 from scheduler.errors import Place, warn
 from scheduler.oncall.model import Row, Schedule, Slot, Team
-
-from .fitting import fit, warn_of
-from .names import Names
-from .rows import read_rows
+from scheduler.oncall.read.fitting import fit, warn_of
+from scheduler.oncall.read.names import Names
+from scheduler.oncall.read.rows import read_rows
 
 
 def read_history(path: Path, team: Team, names: Names) -> list[Row]:

@@ -11,11 +11,10 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, Valida
 from scheduler.errors import InputError
 from scheduler.numerals import parse_number
 from scheduler.oncall.model import Days
-
-from . import values
-from .form import Form, Later, Many, parsed
-from .public_holidays import Holidays, parse_holidays
-from .zones import parse_zone
+from scheduler.oncall.read import values
+from scheduler.oncall.read.form import Form, Later, Many, parsed
+from scheduler.oncall.read.public_holidays import Holidays, parse_holidays
+from scheduler.oncall.read.zones import parse_zone
 
 
 def _name(text: str) -> str:

@@ -9,9 +9,8 @@ from unicodedata import normalize
 
 from scheduler.errors import Faults, InputError, Place, did_you_mean
 from scheduler.oncall.model import Person, Rotation
+from scheduler.oncall.read.document import Node
 from scheduler.table import Table
-
-from .document import Node
 
 T = TypeVar("T")
 

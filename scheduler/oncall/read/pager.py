@@ -6,9 +6,8 @@ from pathlib import Path
 
 from scheduler.oncall.model import Row, Team
 from scheduler.oncall.model.time import DAY
-
-from .calendars import read_events
-from .names import Names, Phrases, kinds
+from scheduler.oncall.read.calendars import read_events
+from scheduler.oncall.read.names import Names, Phrases, kinds
 
 LONG_AGO = date(1970, 1, 2)
 

@@ -11,12 +11,11 @@ from scheduler.dates import day_comes_first
 from scheduler.errors import Faults, InputError, Place, warn
 from scheduler.oncall.model import Days, Person, Span, merged, midnight
 from scheduler.oncall.model.time import DAY, dates, whole_days
+from scheduler.oncall.read.document import Node
+from scheduler.oncall.read.keys import PersonKeys, TeamKeys
+from scheduler.oncall.read.names import is_total, unknown_headings
+from scheduler.oncall.read.public_holidays import Holidays, days_off, weekend
 from scheduler.table import Table, read_table
-
-from .document import Node
-from .keys import PersonKeys, TeamKeys
-from .names import is_total, unknown_headings
-from .public_holidays import Holidays, days_off, weekend
 
 COLUMNS = {key: [key] for key in PersonKeys.model_fields} | {
     "name": ["name", "person", "full name", "employee", "user"],

@@ -9,8 +9,7 @@ from functools import cache
 from scheduler.errors import InputError, did_you_mean, warn
 from scheduler.oncall.model import Days
 from scheduler.oncall.model.time import dates
-
-from .values import parse_days
+from scheduler.oncall.read.values import parse_days
 
 SATURDAY_AND_SUNDAY = frozenset({5, 6})
 

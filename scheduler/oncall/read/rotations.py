@@ -4,10 +4,9 @@ from datetime import time
 
 from scheduler.errors import Faults
 from scheduler.oncall.model import Rotation, Shift
-
-from .document import Node
-from .keys import RotationKeys, ShiftKeys, TeamKeys
-from .names import Names, folded
+from scheduler.oncall.read.document import Node
+from scheduler.oncall.read.keys import RotationKeys, ShiftKeys, TeamKeys
+from scheduler.oncall.read.names import Names, folded
 
 
 def read_rotations(

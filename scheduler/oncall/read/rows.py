@@ -9,10 +9,9 @@ from pathlib import Path
 
 from scheduler.errors import Faults
 from scheduler.oncall.model import Rotation, Row, Team
+from scheduler.oncall.read.names import Names, folded, kinds, unknown_headings
+from scheduler.oncall.read.times import read_times
 from scheduler.table import Table, read_table
-
-from .names import Names, folded, kinds, unknown_headings
-from .times import read_times
 
 SHEET = "Schedule"
 COLUMNS = {
@@ -38,7 +37,7 @@ def read_rows(path: Path, team: Team, names: Names, last: date) -> list[Row]:
     if not is_calendar(path):
         return _table_rows(path, team.rotations, names)
 
-    from .pager import pager_rows
+    from scheduler.oncall.read.pager import pager_rows
 
     return list(pager_rows(path, team, names, last))
 

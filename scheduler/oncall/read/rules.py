@@ -5,10 +5,9 @@ from typing import Any
 
 from scheduler.errors import Faults, InputError
 from scheduler.oncall.model import Exclude, Limit, Link, Mix, Pin, Rest, Rotation, Rule
-
-from .document import Node
-from .keys import CountKeys, LimitKeys, LinkKeys, MixKeys, RestKeys, RuleKeys
-from .names import Names, pick
+from scheduler.oncall.read.document import Node
+from scheduler.oncall.read.keys import CountKeys, LimitKeys, LinkKeys, MixKeys, RestKeys, RuleKeys
+from scheduler.oncall.read.names import Names, pick
 
 KINDS: dict[str, tuple[type[RuleKeys], type[Rule]]] = {
     "rest": (RestKeys, Rest),

@@ -9,10 +9,9 @@ from pathlib import Path
 from scheduler.errors import Faults, InputError, Place
 from scheduler.oncall.model import Row, Schedule, Team
 from scheduler.oncall.model.time import in_utc
-
-from .fitting import fit, warn_of
-from .names import Names, kinds, pick
-from .rows import read_rows
+from scheduler.oncall.read.fitting import fit, warn_of
+from scheduler.oncall.read.names import Names, kinds, pick
+from scheduler.oncall.read.rows import read_rows
 
 GONE = "If they have left, keep them under 'people' with a 'leaves' date."
 

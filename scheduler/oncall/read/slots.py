@@ -13,8 +13,7 @@ from typing import NamedTuple
 
 from scheduler.oncall.model import Rotation, Row, Shift, Slot
 from scheduler.oncall.model.time import DAY
-
-from .handovers import handovers
+from scheduler.oncall.read.handovers import handovers
 
 
 class Turn(NamedTuple):

@@ -11,17 +11,16 @@ from scheduler import limits
 from scheduler.errors import Faults, InputError
 from scheduler.oncall.model import Person, Span, Team
 from scheduler.oncall.model.time import DAY
-
-from .document import Node, read_document
-from .history import fit_history, read_history
-from .keys import TeamKeys
-from .names import Names, check_distinct
-from .people import Entry, people_file, read_people
-from .public_holidays import days_off
-from .rotations import read_rotations
-from .rules import read_rules
-from .slots import Pattern
-from .time_off import TimeOff
+from scheduler.oncall.read.document import Node, read_document
+from scheduler.oncall.read.history import fit_history, read_history
+from scheduler.oncall.read.keys import TeamKeys
+from scheduler.oncall.read.names import Names, check_distinct
+from scheduler.oncall.read.people import Entry, people_file, read_people
+from scheduler.oncall.read.public_holidays import days_off
+from scheduler.oncall.read.rotations import read_rotations
+from scheduler.oncall.read.rules import read_rules
+from scheduler.oncall.read.slots import Pattern
+from scheduler.oncall.read.time_off import TimeOff
 
 # A day in one zone touches up to three in another.
 MARGIN = 2 * DAY

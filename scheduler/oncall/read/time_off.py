@@ -9,10 +9,9 @@ from zoneinfo import ZoneInfo
 from scheduler.errors import Faults, InputError, Place, warn
 from scheduler.oncall.model import Person, Span
 from scheduler.oncall.model.time import DAY, in_utc
+from scheduler.oncall.read.names import Names, folded, is_total
+from scheduler.oncall.read.rows import is_calendar
 from scheduler.table import read_table
-
-from .names import Names, folded, is_total
-from .rows import is_calendar
 
 COLUMNS = {
     "person": ["person", "name", "employee", "employee name", "user", "who", "email"],
@@ -33,7 +32,7 @@ class TimeOff:
         self.spans: dict[str, list[Span]] = defaultdict(list)
 
     def add_own(self, path: Path, person: Person) -> None:
-        from .calendars import read_events
+        from scheduler.oncall.read.calendars import read_events
 
         for event in read_events(path, person.zone, self.first, self.last):
             if event.is_time_off:
@@ -46,7 +45,7 @@ class TimeOff:
             self._add_table(path)
 
     def _add_calendar(self, path: Path, zone: ZoneInfo, period: Span) -> None:
-        from .calendars import read_events
+        from scheduler.oncall.read.calendars import read_events
 
         unmatched = set()
         with Faults() as faults:

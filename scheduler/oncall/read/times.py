@@ -4,9 +4,8 @@ from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from scheduler.oncall.model.time import DAY
+from scheduler.oncall.read.zones import parse_zone
 from scheduler.table import Table
-
-from .zones import parse_zone
 
 Ends = tuple[date | None, date | None]
 

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..grid import Grid
-from ..model import Exclude, Limit, Link, Mix, Pin, Rest, Rule
-from .always import Admitted, Held, NoOverlap, Present
-from .back_to_back import NoBackToBack
-from .clause import Clause
-from .limit import AtLeast, AtMost
-from .link import Linked
-from .mix import Mixed
-from .pin import Excluded, Pinned
-from .rest import Rested
-from .same_person import SamePerson
-from .wishes import Avoided, Preferred
+from scheduler.oncall.grid import Grid
+from scheduler.oncall.model import Exclude, Limit, Link, Mix, Pin, Rest, Rule
+from scheduler.oncall.rules.always import Admitted, Held, NoOverlap, Present
+from scheduler.oncall.rules.back_to_back import NoBackToBack
+from scheduler.oncall.rules.clause import Clause
+from scheduler.oncall.rules.limit import AtLeast, AtMost
+from scheduler.oncall.rules.link import Linked
+from scheduler.oncall.rules.mix import Mixed
+from scheduler.oncall.rules.pin import Excluded, Pinned
+from scheduler.oncall.rules.rest import Rested
+from scheduler.oncall.rules.same_person import SamePerson
+from scheduler.oncall.rules.wishes import Avoided, Preferred
 
 BUILT_IN = (Held, Admitted, Present, NoOverlap, SamePerson, NoBackToBack, Avoided, Preferred)
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from reports import listed
-
-from ..grid import Mask
-from ..search.term import Flaw, Term
-from ..search.terms.apart import Apart
-from ..search.terms.barred import Barred
-from ..search.terms.filled import Filled
-from .clause import Ceiling, Clause
+from scheduler.oncall.grid import Mask
+from scheduler.oncall.rules.clause import Ceiling, Clause
+from scheduler.oncall.search.term import Flaw, Term
+from scheduler.oncall.search.terms.apart import Apart
+from scheduler.oncall.search.terms.barred import Barred
+from scheduler.oncall.search.terms.filled import Filled
 
 
 class Held(Clause):

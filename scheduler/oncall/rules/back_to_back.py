@@ -4,15 +4,15 @@ from itertools import product
 
 import numpy as np
 
-from ..grid import Numbers
-from ..model import Pin
-from ..search.state import NOBODY
-from ..search.term import Flaw, Term
-from ..search.terms.apart import ANYONE, Apart
-from ..search.tiers import BACK_TO_BACK
-from .clause import Clause
-from .link import one_stretch
-from .same_person import weeks
+from scheduler.oncall.grid import Numbers
+from scheduler.oncall.model import Pin
+from scheduler.oncall.rules.clause import Clause
+from scheduler.oncall.rules.link import one_stretch
+from scheduler.oncall.rules.same_person import weeks
+from scheduler.oncall.search.state import NOBODY
+from scheduler.oncall.search.term import Flaw, Term
+from scheduler.oncall.search.terms.apart import ANYONE, Apart
+from scheduler.oncall.search.tiers import BACK_TO_BACK
 
 
 class NoBackToBack(Clause):

@@ -7,13 +7,12 @@ from functools import cached_property
 from typing import ClassVar, Generic, TypeVar
 
 from reports import listed
-
-from ..grid import Grid, Mask
-from ..judgement import Breach
-from ..model import Rule, Team
-from ..search.state import NOBODY, State
-from ..search.term import Flaw, Term
-from ..search.tiers import HARD, WISH, WISHES
+from scheduler.oncall.grid import Grid, Mask
+from scheduler.oncall.judgement import Breach
+from scheduler.oncall.model import Rule, Team
+from scheduler.oncall.search.state import NOBODY, State
+from scheduler.oncall.search.term import Flaw, Term
+from scheduler.oncall.search.tiers import HARD, WISH, WISHES
 
 R = TypeVar("R", bound=Rule)
 

@@ -9,13 +9,12 @@ from math import ceil
 import numpy as np
 
 from reports import counted
-
-from ..grid import Mask, Numbers
-from ..model import Limit
-from ..search.term import Flaw, Term
-from ..search.terms.quota import Quota
-from .clause import Ceiling, Fix, Written
-from .windows import Windows, windows
+from scheduler.oncall.grid import Mask, Numbers
+from scheduler.oncall.model import Limit
+from scheduler.oncall.rules.clause import Ceiling, Fix, Written
+from scheduler.oncall.rules.windows import Windows, windows
+from scheduler.oncall.search.term import Flaw, Term
+from scheduler.oncall.search.terms.quota import Quota
 
 
 class Limited(Written[Limit]):

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import product
 
-from ..grid import Grid
-from ..model import Link
-from ..search.state import NOBODY
-from ..search.term import Flaw, Term
-from ..search.terms.apart import ANYONE
-from ..search.terms.together import Together
-from .clause import Written
+from scheduler.oncall.grid import Grid
+from scheduler.oncall.model import Link
+from scheduler.oncall.rules.clause import Written
+from scheduler.oncall.search.state import NOBODY
+from scheduler.oncall.search.term import Flaw, Term
+from scheduler.oncall.search.terms.apart import ANYONE
+from scheduler.oncall.search.terms.together import Together
 
 
 def linked(grid: Grid, link: Link) -> Iterator[tuple[list[int], list[int]]]:

@@ -5,12 +5,11 @@ from dataclasses import replace
 from itertools import compress
 
 from reports import listed
-
-from ..grid import Mask
-from ..model import Mix
-from ..search.term import Flaw, Term
-from ..search.terms.crew import Crew
-from .clause import Ceiling, Fix, Written
+from scheduler.oncall.grid import Mask
+from scheduler.oncall.model import Mix
+from scheduler.oncall.rules.clause import Ceiling, Fix, Written
+from scheduler.oncall.search.term import Flaw, Term
+from scheduler.oncall.search.terms.crew import Crew
 
 
 class Mixed(Written[Mix]):

@@ -3,12 +3,11 @@
 from typing import TypeVar
 
 from reports import listed
-
-from ..grid import Mask
-from ..model import Exclude, Pin
-from ..search.term import Flaw, Term
-from ..search.terms.barred import Barred
-from .clause import Written
+from scheduler.oncall.grid import Mask
+from scheduler.oncall.model import Exclude, Pin
+from scheduler.oncall.rules.clause import Written
+from scheduler.oncall.search.term import Flaw, Term
+from scheduler.oncall.search.terms.barred import Barred
 
 R = TypeVar("R", Pin, Exclude)
 

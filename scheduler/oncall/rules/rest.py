@@ -6,12 +6,12 @@ from datetime import timedelta
 
 import numpy as np
 
-from ..grid import Numbers, epoch
-from ..model import Rest
-from ..search.term import Flaw, Term
-from ..search.terms.apart import Apart
-from .clause import Fix, Written
-from .link import one_stretch
+from scheduler.oncall.grid import Numbers, epoch
+from scheduler.oncall.model import Rest
+from scheduler.oncall.rules.clause import Fix, Written
+from scheduler.oncall.rules.link import one_stretch
+from scheduler.oncall.search.term import Flaw, Term
+from scheduler.oncall.search.terms.apart import Apart
 
 HOUR, DAY = 3600, 86400
 

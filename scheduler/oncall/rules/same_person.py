@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ..grid import Grid
-from ..search.state import NOBODY
-from ..search.term import Flaw, Term
-from ..search.terms.together import Together
-from .clause import Clause, Fix
+from scheduler.oncall.grid import Grid
+from scheduler.oncall.rules.clause import Clause, Fix
+from scheduler.oncall.search.state import NOBODY
+from scheduler.oncall.search.term import Flaw, Term
+from scheduler.oncall.search.terms.together import Together
 
 
 def weeks(grid: Grid) -> list[list[int]]:

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..grid import Grid, Mask, Numbers, epoch
-from ..model import Limit, midnight
+from scheduler.oncall.grid import Grid, Mask, Numbers, epoch
+from scheduler.oncall.model import Limit, midnight
 
 
 @dataclass(frozen=True)

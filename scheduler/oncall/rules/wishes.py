@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..grid import Mask
-from ..search.term import Flaw, Term
-from ..search.terms.barred import Barred
-from ..search.terms.quota import Quota
-from ..search.tiers import WISH, WISHES
-from .clause import Clause
-from .windows import Windows
+from scheduler.oncall.grid import Mask
+from scheduler.oncall.rules.clause import Clause
+from scheduler.oncall.rules.windows import Windows
+from scheduler.oncall.search.term import Flaw, Term
+from scheduler.oncall.search.terms.barred import Barred
+from scheduler.oncall.search.terms.quota import Quota
+from scheduler.oncall.search.tiers import WISH, WISHES
 
 
 class Wish(Clause):
