@@ -1,7 +1,8 @@
 """Makespan instances with proven optima, against CP-SAT given ten times as long.
 
 The published ones are in `pcmax/instances.jsonl`. Their durations go to `plan` as seconds, with its
-default settings. The planted ones are made up here, by cutting equal machines into tests at random.
+default settings. The generated ones are fresh draws from like families, and are held to a linear
+program's lower bound. The optimum may lie above that, so their figures err against Evenly.
 
 CP-SAT gets the usual model (a Boolean for each test and machine, with the kth longest test on one
 of the first k machines), LPT's split as a hint, every core, and 10 s not counting the time to build
@@ -17,15 +18,17 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from ortools.sat.python import cp_model
 
 from benchmarks.measure import Figure
+from benchmarks.pcmax_families import FAMILIES, Family
+from benchmarks.pcmax_patterns import floor
 from scheduler import shard
 
 CP_SAT_SECONDS = 10
 MOST_VARIABLES = 1_000_000
-# Tests, machines, and each machine's load.
-PLANTED = ((30, 10, 100), (40, 10, 3000), (60, 20, 1000), (150, 50, 100), (200, 50, 1000))
+SEED = 2027  # Held out: take another when tuning the search.
 
 
 class Instance(NamedTuple):
@@ -35,26 +38,33 @@ class Instance(NamedTuple):
 
 
 def run(data: Path | None) -> Iterator[Figure]:
-    planted = [_planted(*shape, seed) for shape in PLANTED for seed in range(6)]
-    plans = [_plan(instance) for instance in planted]
-    yield Figure(
-        "Optima of planted instances",
-        _summary([plan.makespan for plan in plans], planted),
-        f"LPT {_summary([plan.lpt.makespan for plan in plans], planted)}",
-    )
+    yield from map(_generated, FAMILIES)
     if data:
         lines = (data / "pcmax" / "instances.jsonl").read_text().splitlines()
         yield from _published([Instance(*map(json.loads(x).get, Instance._fields)) for x in lines])
 
 
+def _generated(family: Family) -> Figure:
+    drawn = list(family(np.random.default_rng(SEED)))
+    plans = [_plan(durations, machines) for durations, machines in drawn]
+    floors = [floor(*each, round(plan.makespan)) for each, plan in zip(drawn, plans, strict=True)]
+    return Figure(
+        f"Proven optima of generated instances: {family.__name__}",
+        f"{_summary([plan.makespan for plan in plans], floors)}; "
+        f"longest search {max(plan.search.seconds for plan in plans):.2f} s",
+        f"LPT {_summary([plan.lpt.makespan for plan in plans], floors)}",
+    )
+
+
 def _published(instances: list[Instance]) -> Iterator[Figure]:
-    plans = [_plan(instance) for instance in instances]
+    optima = [instance.optimum for instance in instances]
+    plans = [_plan(instance.durations, instance.machines) for instance in instances]
     ours, lpt = [plan.makespan for plan in plans], [plan.lpt.makespan for plan in plans]
-    gaps, seconds = _gaps(ours, instances), [plan.search.seconds for plan in plans]
+    gaps, seconds = _gaps(ours, optima), [plan.search.seconds for plan in plans]
     yield Figure(
         "Optima of published instances",
-        _summary(ours, instances),
-        f"LPT {_summary(lpt, instances)}",
+        _summary(ours, optima),
+        f"LPT {_summary(lpt, optima)}",
         "58 of 60, 0.01%",
         bool(np.mean(gaps == 0) >= 58 / 60 and gaps.mean() <= 0.0001),
     )
@@ -69,33 +79,26 @@ def _published(instances: list[Instance]) -> Iterator[Figure]:
     yield Figure(
         f"The same, against CP-SAT with {CP_SAT_SECONDS} s each",
         f"better on {np.sum(lead > 0)}, worse on {np.sum(lead < 0)}",
-        f"CP-SAT {_summary(theirs, instances)}",
+        f"CP-SAT {_summary(theirs, optima)}",
         "ahead",
-        bool(gaps.mean() < _gaps(theirs, instances).mean()),
+        bool(gaps.mean() < _gaps(theirs, optima).mean()),
     )
 
 
-def _gaps(makespans: list[float], instances: list[Instance]) -> np.ndarray:
-    return np.divide(makespans, [instance.optimum for instance in instances]) - 1
+def _gaps(makespans: list[float], optima: list[int]) -> np.ndarray:
+    return np.divide(makespans, optima) - 1
 
 
-def _summary(makespans: list[float], instances: list[Instance]) -> str:
-    gaps = _gaps(makespans, instances)
+def _summary(makespans: list[float], optima: list[int]) -> str:
+    gaps = _gaps(makespans, optima)
     return f"{np.sum(gaps == 0)} of {len(gaps)}, mean gap {gaps.mean():.3%}"
 
 
-def _planted(tests: int, machines: int, load: int, seed: int) -> Instance:
-    points = np.arange(machines * load + 1)
-    inside = points[points % load != 0]
-    cuts = np.random.default_rng(seed).choice(inside, tests - machines, replace=False)
-    return Instance(np.diff(np.union1d(cuts, points[::load])).tolist(), machines, load)
-
-
-def _plan(instance: Instance) -> shard.Plan:
+def _plan(durations: ArrayLike, machines: int) -> shard.Plan:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "timings.csv")
-        pd.Series(instance.durations, name="seconds").to_csv(path, index_label="test")
-        return shard.plan(path, instance.machines)
+        pd.Series(np.array(durations), name="seconds").to_csv(path, index_label="test")
+        return shard.plan(path, machines)
 
 
 def _cp_sat(instance: Instance) -> float:

@@ -1,6 +1,7 @@
 """Splits made without a search. Each gives a machine, from 0, for each test."""
 
 import heapq
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -55,3 +56,32 @@ def pour(workload: Workload, machines: int, level: int) -> Ints:
             heapq.heapreplace(loads, (load + setup + int(running[stop] - running[start]), machine))
             start = stop
     return chosen[workload.jobs]
+
+
+def around_straggler(workload: Workload, machines: int) -> Iterator[Ints]:
+    """A split for a long job so late in the queue that its machine's other workers would idle.
+
+    That machine takes every later job, and the longest earlier ones with nothing in between, so
+    that they start with it. No one move leads there. Most workloads have no such job, and no split.
+    """
+    places, lengths = firsts(workload.jobs), workload.lengths(workload.durations)
+    others, total = workload.workers - 1, workload.durations.sum()
+    done = np.cumsum(workload.durations)[places]
+    idle = others * lengths - (total - done)
+    straggler = idle.argmax()
+    if machines == 1 or idle[straggler] <= total / 100:
+        return
+
+    beside = places >= places[straggler]
+    # The other machines must have room for what lies between.
+    near = done[straggler] - done <= total * (1 - 1 / machines) + lengths[straggler]
+    beside[np.flatnonzero(near & ~beside)[:others]] = True
+    between = ~beside & (places > places[beside].min())
+
+    chosen, loads = np.zeros_like(lengths), np.zeros(machines, dtype=np.int64)
+    loads[0] = workload.workers * lengths[beside].max()
+    for jobs, first in ((between, 1), (~beside & ~between, 0)):
+        for job in np.flatnonzero(jobs):
+            chosen[job] = first + loads[first:].argmin()
+            loads[chosen[job]] += lengths[job]
+    yield chosen[workload.jobs]

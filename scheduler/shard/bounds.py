@@ -61,7 +61,8 @@ class _Bounds:
         alone = self.alone(durations)
         longest = self._rounded(alone.max())
         total = self._rounded(self._spread(durations, workers))
-        packing = self._rounded(_packing(totals(self.pieces, durations) + self.own_setups, workers))
+        lengths = np.sort(totals(self.pieces, durations) + self.own_setups)[::-1]
+        packing = self._rounded(max(_pigeonholes(lengths, workers), _pairing(lengths, workers)))
         if longest >= max(total, packing):
             name, cause = self.describe(int(alone.argmax()))
             return Bound(longest / 1000, cause, name)
@@ -90,25 +91,43 @@ class _Bounds:
         workload = self.workload
         work, setups = totals(workload.files, durations), workload.setups
         width = np.minimum(self.units_in_file, workload.workers)
+        taken = work.sum() + self._idle(durations)
 
         def has_room(makespan: int) -> bool:
             room = np.maximum(width * makespan - setups, 1)
             parts = np.clip(-(-work // room), 1, workers)
-            return bool(work.sum() + parts @ setups <= workers * makespan)
+            return bool(taken + parts @ setups <= workers * makespan)
 
-        return bisect_left(range(work.sum() + setups.sum()), True, key=has_room)
+        return bisect_left(range(taken + setups.sum()), True, key=has_room)
+
+    def _idle(self, durations: Ints) -> int:
+        """While the longest test runs, its machine's other workers can only finish the unit that
+        each has begun, and take those that come later in the queue."""
+        workload, longest = self.workload, durations.argmax()
+        others, unit = workload.workers - 1, workload.units[longest]
+        lengths = totals(workload.units, durations + workload.setups[workload.files])
+        begun = np.sort(lengths[:unit])[::-1][:others]
+        return max(0, int(others * durations[longest] - begun.sum() - lengths[unit + 1 :].sum()))
 
     def _rounded(self, time: int) -> int:
         return -(-int(time) // self.grain) * self.grain
 
 
-def _packing(lengths: Ints, bins: int) -> int:
-    """Pigeonholes: of the longest `q * bins + r`, the fullest `r` bins hold `r * (q + 1)`."""
-    running = np.append(0, np.cumsum(np.sort(lengths)[::-1]))
+def _pigeonholes(lengths: Ints, bins: int) -> int:
+    """Of the longest `q * bins + r`, the fullest `r` bins hold `r * (q + 1)`."""
+    running = np.append(0, np.cumsum(lengths))
     count = np.arange(1, len(running))
     fullest = (count - 1) % bins + 1
     held = fullest * -(-count // bins)
     return int(np.max(-(-(running[count] - running[count - held]) // fullest)))
+
+
+def _pairing(lengths: Ints, bins: int) -> int:
+    """Of the longest `bins + k`, three share a bin, or else at best long ones pair with short."""
+    last = np.arange(max(bins, 2), min(2 * bins, len(lengths)))
+    two = lengths[last] + lengths[2 * bins - 1 - last]
+    three = lengths[last] + lengths[last - 1] + lengths[last - 2]
+    return int(np.minimum(two, three).max(initial=0))
 
 
 def _pairs(left: Ints, right: Ints) -> Ints:

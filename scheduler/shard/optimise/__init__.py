@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from anneal import Sample
-from scheduler.shard.baselines import longest_first, lpt, pour
+from scheduler.shard.baselines import around_straggler, longest_first, lpt, pour
 from scheduler.shard.encode import Ints, Workload, totals
 from scheduler.shard.judge import objective
-from scheduler.shard.optimise.rounds import EARLY, LATE, Log, Progress, Rounds
+from scheduler.shard.optimise.rounds import EARLY, Log, Progress, Rounds
 
 __all__ = ["Found", "Progress", "optimise"]
 
@@ -58,11 +58,12 @@ def optimise(
                 if free.is_near_enough(score(split)):
                     return
                 starts.insert(0, split)
+        starts += around_straggler(free.workload, machines)
         split = free.improve(min(starts, key=score), EARLY)
         if not quick:
             # LPT scatters every file, so it is the better start only if it is clearly ahead.
             start = baseline if score(split) > 1.001 * log.baseline else split
-            yield free.rejoin(free.improve(start, LATE))
+            yield free.rejoin(free.improve(start, free.late))
         yield split
 
     best = min(*candidates(), baseline, key=score)

@@ -8,6 +8,7 @@ from scheduler.shard.encode import Ints, Workload, firsts
 from scheduler.shard.judge import machine_of, scenario_times
 from scheduler.shard.search.clocks import Clock, Queues, Sums
 from scheduler.shard.search.neighbours import Neighbours
+from scheduler.shard.search.packing import Packing
 from scheduler.shard.search.parts import Parts
 from scheduler.shard.search.placement import Placement
 from scheduler.shard.search.resplit import Resplit
@@ -16,6 +17,7 @@ from scheduler.shard.search.shards import Shards
 # What a whole search may take when compiled. A tiny suite needs less.
 NANOSECONDS = 500_000_000
 STEPS_A_CUBED_JOB = 150
+FEW_JOBS = 4  # On a machine. With more, there are so many ways to fill it that one is soon found.
 
 
 class Instance:
@@ -30,8 +32,16 @@ class Instance:
         workload = self.workload
         return workload.workers == len(workload.scenarios) == 1 and not self._setups.any()
 
+    @property
+    def is_packing(self) -> bool:
+        """Whether the hard part is to find the few sets of jobs that fit a machine."""
+        return self.is_plain and len(self._first_tests) <= FEW_JOBS * self.machines
+
+    def packing(self, split: Ints, bound: int, grain: int) -> Packing:
+        return Packing(self._placement(split), self._lengths.data, bound, grain)
+
     def shards(self, split: Ints, resplits: bool) -> Shards:
-        placement = Placement(split[self._first_tests].tolist(), self.machines)
+        placement = self._placement(split)
         parts = Parts(self._jobs_by_file, self._setups.tolist(), placement)
         clock = self._clock(split, placement)
         neighbours = Neighbours(placement, parts, clock, aimed=not self.is_plain)
@@ -56,6 +66,9 @@ class Instance:
         else:
             pricing = (2 * tests // self.machines + 1) * (6 + workload.workers)
         return drawing + 3 * siblings + len(workload.scenarios) * pricing
+
+    def _placement(self, split: Ints) -> Placement:
+        return Placement(split[self._first_tests].tolist(), self.machines)
 
     def _clock(self, split: Ints, placement: Placement) -> Clock:
         workload = self.workload

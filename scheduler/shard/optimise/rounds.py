@@ -1,6 +1,7 @@
 """Annealing in rounds, each from the best split so far."""
 
 from collections.abc import Callable, Iterable
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,9 @@ LATE = (
     Round(0.2, 0.8),
     Round(0.15, 0.03),
 )
+# A packing round is cold whatever the gap: its heat is a share of what one grain's overrun costs.
+PACK = Round(0.125, 0.45)
+LATE_IF_PACKING = (PACK, LATE[0], PACK, LATE[1], PACK, LATE[2], PACK)
 REJOIN_SHARE = 0.02
 REJOIN_STEPS_A_TEST = 500
 
@@ -65,6 +69,7 @@ class Rounds:
         self.workload = workload
         self.bound = round(lower_bound(workload, machines).seconds * 1000)
         self._instance = Instance(workload, machines)
+        self.late = LATE_IF_PACKING if self._instance.is_packing else LATE
         self._grain = grain(workload)
         self._seeds = np.random.default_rng(seed)
         self._log = log
@@ -75,7 +80,8 @@ class Rounds:
             # Two rounds are cheap, and often close a small gap and so prove the plan optimal.
             if best <= self.bound or (this not in EARLY[:2] and self.is_near_enough(best)):
                 break
-            result = self._anneal(split, best - self.bound, this)
+            gap = best - self.bound
+            result = self._pack(split) if this is PACK else self._anneal(split, gap, this)
             self._log.add(result, this.share)
             split, best = self._by_test(result), int(result.fun)
         return split
@@ -107,6 +113,17 @@ class Rounds:
             steps=self._instance.steps(this.share, resplits),
             T0=T0,
             T_end=max(T0 / cooling, self._grain / 7),
+            seed=self._next_seed(),
+            trace=True,
+        )
+
+    def _pack(self, split: Ints) -> Result[list[int]]:
+        T0 = PACK.heat * sqrt(self._grain)
+        return solve(
+            self._instance.packing(split, self.bound, self._grain),
+            steps=self._instance.steps(PACK.share, resplits=False),
+            T0=T0,
+            T_end=T0 / 2,
             seed=self._next_seed(),
             trace=True,
         )

@@ -3,12 +3,11 @@
 from typing import Final, final
 
 from librt.random import Random
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from scheduler.shard.search.clocks import LATE, Clock, find_machine
 from scheduler.shard.search.parts import Parts
-from scheduler.shard.search.placement import Move, Placement
+from scheduler.shard.search.placement import Move, Placement, any_of
 
 # One random number tosses all of a move's coins, since drawing it is much of the move's cost.
 FROM_LATE: Final = 1
@@ -38,14 +37,15 @@ class Neighbours:
         toss = rng.randrange(self._jobs * COINS)
         job = toss // COINS
         if self._aimed and toss & FROM_LATE:
-            job = self._job_on(find_machine(self._clock, rng, LATE, deadline), rng, job)
+            late = find_machine(self._clock, rng, LATE, deadline)
+            job = self._placement.job_on(late, rng, job)
 
         other: i64 = -1
         if toss & TO_SIBLING and (file := self._parts.file(job)) >= 0:
-            other = _any_of(self._parts.jobs[file], rng)
+            other = any_of(self._parts.jobs[file], rng)
             target = self._machine[other]
             if not toss & ALIKE:
-                other = self._job_on(target, rng, other)
+                other = self._placement.job_on(target, rng, other)
         elif toss & SWAP:
             other = self._partner(job, toss & ALIKE != 0, rng)
             target = self._machine[other]
@@ -63,10 +63,6 @@ class Neighbours:
         reach: i64 = REACH if alike else self._jobs
         return rng.randrange(max(0, job - reach), min(self._jobs, job + reach + 1))
 
-    def _job_on(self, machine: i64, rng: Random, otherwise: i64) -> i64:
-        jobs = self._placement.jobs[machine]
-        return _any_of(jobs, rng) if len(jobs) else otherwise
-
     def _take(self, move: Move, job: i64, whole_part: bool) -> None:
         file = self._parts.file(job)
         if file < 0 or not whole_part:
@@ -75,8 +71,3 @@ class Neighbours:
         for sibling in self._parts.jobs[file]:
             if self._machine[sibling] == self._machine[job]:
                 move.add(sibling)
-
-
-def _any_of(jobs: vec[i64], rng: Random) -> i64:
-    count: i64 = len(jobs)  # Given len() itself, mypyc would box it and call randrange by name.
-    return jobs[rng.randrange(count)]

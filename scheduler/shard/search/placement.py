@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import final
 
+from librt.random import Random
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
@@ -48,6 +49,10 @@ class Placement:
             for place in range(len(jobs)):
                 self._place[jobs[place]] = place
 
+    def job_on(self, machine: i64, rng: Random, otherwise: i64) -> i64:
+        jobs = self.jobs[machine]
+        return any_of(jobs, rng) if len(jobs) else otherwise
+
     def make(self, move: Move) -> None:
         for index in range(move.size):
             job = move.jobs[index]
@@ -66,3 +71,8 @@ class Placement:
         self._place[job] = len(self.jobs[machine])
         self.jobs[machine] = append(self.jobs[machine], job)
         self.assignment.assign(job, machine)
+
+
+def any_of(jobs: vec[i64], rng: Random) -> i64:
+    count: i64 = len(jobs)  # Given len() itself, mypyc would box it and call randrange by name.
+    return jobs[rng.randrange(count)]

@@ -1,6 +1,6 @@
 from hypothesis import given
 
-from scheduler.shard.baselines import equal_count, lpt, pour
+from scheduler.shard.baselines import around_straggler, equal_count, lpt, pour
 from tests.scheduler.shard.reference import cases, workload_of
 
 
@@ -37,3 +37,13 @@ def test_every_baseline_keeps_tied_tests_together(case):
     ):
         assert case.allows(split)
         assert set(split) <= set(range(machines))
+
+
+def test_a_long_test_late_in_the_queue_gets_the_longest_earlier_one_beside_it():
+    (split,) = around_straggler(workload_of([2, 2, 5, 1, 1, 9, 1], workers=2), 2)
+    assert split.tolist() == [1, 1, 0, 1, 1, 0, 0]
+
+
+def test_a_long_test_needs_no_such_care_where_enough_work_follows_it():
+    assert not list(around_straggler(workload_of([9, 5, 5], workers=2), 2))
+    assert not list(around_straggler(workload_of([1, 1, 9]), 2))

@@ -1,16 +1,19 @@
 """Walks at random, and holds what is kept up step by step to a count from nothing."""
 
-from math import inf
+from math import inf, sqrt
 
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from librt.random import Random
 
 from scheduler.shard.baselines import equal_count
 from scheduler.shard.bounds import grain
 from scheduler.shard.optimise.instance import Instance
 from scheduler.shard.search.makespan import PART, WASTE, Makespan
+from scheduler.shard.search.packing import Packing
+from scheduler.shard.search.placement import Placement
 from scheduler.shard.search.rejoin import Rejoin
 from tests.scheduler.shard.reference import cases
 
@@ -68,3 +71,21 @@ def test_rejoining_counts_splits_and_never_delays_the_plan(case):
         assert problem.loss() == new_splits == splits + change
         assert objective <= deadline
         splits = new_splits
+
+
+@given(st.lists(st.integers(0, 50), min_size=1, max_size=12), st.integers(2, 5))
+def test_packing_costs_the_root_of_each_overrun(lengths, machines):
+    lengths.sort(reverse=True)
+    placement = Placement([0] * len(lengths), machines)
+    problem, rng = Packing(placement, lengths, 0, 1), Random(0)
+    loads, best = np.bincount([0], [sum(lengths)], machines), sum(lengths)
+    for _ in range(120):
+        change = problem.propose(rng, 0.0)
+        if change == inf:
+            continue
+        problem.accept()
+        before, loads = loads, np.bincount(list(placement.machine), lengths, machines)
+        roots = [sum(sqrt(max(load - best + 1, 0)) for load in each) for each in (before, loads)]
+        assert change == pytest.approx(roots[1] - roots[0], abs=1e-9)
+        best = min(best, max(loads))
+        assert problem.loss() == best
