@@ -17,7 +17,7 @@ from scheduler.shard.search.shards import Shards
 # What a whole search may take when compiled. A tiny suite needs less.
 NANOSECONDS = 500_000_000
 STEPS_A_CUBED_JOB = 150
-FEW_JOBS = 4  # On a machine. With more, there are so many ways to fill it that one is soon found.
+FEW_JOBS = 3  # On a machine. With more, there are so many ways to fill it that one is soon found.
 
 
 class Instance:

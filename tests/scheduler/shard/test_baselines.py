@@ -44,6 +44,6 @@ def test_a_long_test_late_in_the_queue_gets_the_longest_earlier_one_beside_it():
     assert split.tolist() == [1, 1, 0, 1, 1, 0, 0]
 
 
-def test_a_long_test_needs_no_such_care_where_enough_work_follows_it():
-    assert not list(around_straggler(workload_of([9, 5, 5], workers=2), 2))
+def test_there_is_no_straggler_among_short_tests_or_with_one_worker():
+    assert not list(around_straggler(workload_of([9] + [1] * 200, workers=2), 2))
     assert not list(around_straggler(workload_of([1, 1, 9]), 2))
