@@ -6,12 +6,33 @@ from typing import TypeVar
 
 import click
 
-from scheduler import shard
+from scheduler import limits, shard
 from scheduler.cli.duration import Duration
 from scheduler.shard.listing import narrowed
 from scheduler.shard.suite import RUNNERS, Suite
 
 F = TypeVar("F", bound=Callable[..., object])
+
+
+def _within(limit: limits.Limit) -> Callable[[object, object, int | None], int | None]:
+    """Refuses before a long history is read or a runner is started."""
+
+    def check(_context: object, _option: object, count: int | None) -> int | None:
+        limit.check(count or 0)
+        return count
+
+    return check
+
+
+machines_option = click.option(
+    "-m",
+    "--machines",
+    type=int,
+    required=True,
+    callback=_within(limits.MACHINES),
+    metavar="N",
+    help="How many machines.",
+)
 
 _OPTIONS = (
     click.option(
@@ -28,6 +49,7 @@ _OPTIONS = (
     click.option(
         "--workers",
         type=int,
+        callback=_within(limits.WORKERS),
         metavar="K",
         help="How many tests or files a machine runs at once.  [default: the runner's, or 1]",
     ),

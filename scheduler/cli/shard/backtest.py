@@ -8,13 +8,13 @@ import click
 from scheduler import shard
 from scheduler.cli.output import PATH, check_outputs, deliver, json_option, output_option
 from scheduler.cli.progress import progress_bar
-from scheduler.cli.shard._model import model_options
+from scheduler.cli.shard._model import machines_option, model_options
 from scheduler.cli.shard._timings import timings_options
 
 
 @click.command()
 @click.argument("history", nargs=-1, type=PATH, required=True)
-@click.option("-m", "--machines", type=int, required=True, metavar="N", help="How many machines.")
+@machines_option
 @click.option(
     "--last", type=int, default=20, show_default=True, metavar="N", help="How many runs to score."
 )

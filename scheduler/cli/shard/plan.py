@@ -10,13 +10,13 @@ from scheduler import shard
 from scheduler.cli.output import PATH, check_outputs, deliver, json_option, output_option
 from scheduler.cli.progress import progress_bar
 from scheduler.cli.shard._command import RunnerCommand
-from scheduler.cli.shard._model import current_tests, model_options
+from scheduler.cli.shard._model import current_tests, machines_option, model_options
 from scheduler.cli.shard._timings import timings_options
 
 
 @click.command(cls=RunnerCommand)
 @click.argument("timings", nargs=-1, type=PATH)
-@click.option("-m", "--machines", type=int, required=True, metavar="N", help="How many machines.")
+@machines_option
 @model_options
 @timings_options
 @output_option
