@@ -62,19 +62,21 @@ class Reader:
         if text.startswith("<"):
             return read_junit(text)
         if JSON_START.match(text) or suffix == ".json":
-            return read_json(text, REPORTS | TIMING_FILES) if file.is_named else self._stray(text)
+            return self._json(file, text)
         return peers.runtime_log(text) if peers.is_runtime_log(text) else None
 
-    def _stray(self, text: str) -> list[Observation]:
+    def _json(self, file: File, text: str) -> list[Observation]:
+        if file.is_named:
+            return read_json(text, REPORTS | TIMING_FILES)
         found = read_json(text, REPORTS | ({} if self.purpose is Purpose.VERIFY else TIMING_FILES))
         # A summary such as {"passed": 4, "failed": 1} has the shape of pytest-split's timings.
         return found if any(PATH_LIKE.search(each.test) for each in found) else []
 
     def _stray_log(self, path: Path, data: bytes) -> list[Observation]:
+        """A log may hold anything, markup and binary included, and none of it is a fault."""
         with suppress(InputError):
-            if self.purpose is not Purpose.VERIFY and peers.is_runtime_log(
-                log := decode(data, path)
-            ):
+            log = decode(data, path)
+            if peers.is_runtime_log(log) and self.purpose is not Purpose.VERIFY:
                 return peers.runtime_log(log)
         return []
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from scheduler.errors import Faults, InputError, did_you_mean, warn
 from scheduler.shard.read.observation import status_of
-from scheduler.shard.timings import COLUMNS
+from scheduler.shard.timings import COLUMNS, Status
 from scheduler.table import Table, read_table
 
 _UNITS = ("", "s", "sec", "secs", "seconds", "in seconds", "ms", "in ms", "millis", "minutes")
@@ -103,7 +103,8 @@ def _tests_only(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
     labelled = [test for test in rows["test"].unique() if test.lower() in _TOTALS]
     if not labelled:
         return rows
-    totals = rows["test"].isin(labelled) & (rows["seconds"].isna() | _adds_up(rows))
+    is_note = rows["seconds"].isna() & (rows["status"] == Status.PASSED.value)
+    totals = rows["test"].isin(labelled) & (is_note | _adds_up(rows))
     for row in rows.index[totals & (rows["test"] != "")]:
         warn("This row is taken for a total, and not for a test.", table.place(row, "test"))
     rows = rows[~totals]
@@ -130,8 +131,8 @@ def _told_apart(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
     prefix = pd.Series("", bare.index, dtype="str")
     for field in fields:
         scope = pd.Series(table[field], dtype="str")[bare.index]
-        # A row that leaves out its file is most likely the test that another row places.
-        scopes = scope.mask(scope == "") if field == "file" else scope
+        # A test may well be in no sub suite. Any other blank is only unknown.
+        scopes = scope if field == "sub suite" else scope.mask(scope == "")
         shared = (scopes.groupby([prefix, bare]).transform("nunique") > 1) & (scope != "")
         prefix += (scope + "::").where(shared, "")
     return rows.assign(test=(prefix + bare).reindex(rows.index).fillna(rows["test"]))

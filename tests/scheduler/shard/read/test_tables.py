@@ -75,6 +75,10 @@ def test_a_test_called_sum_is_a_test(read):
     assert list(read("test,seconds\nadd,1\nsum,1\nmul,3").index) == ["add", "sum", "mul"]
 
 
+def test_a_row_that_names_no_class_is_the_test_that_others_place(read):
+    assert list(read("run,class,test,seconds\n1,Cart,pays,1\n2,,pays,2").index) == ["pays", "pays"]
+
+
 def test_namesakes_in_any_level_of_suite_stay_apart(read):
     rows = "chrome,a,,loads,1\nwebkit,a,,loads,2\nchrome,a,Admin,loads,3\nchrome,a,,pays,4"
     assert read(f"Parent Suite,Suite,Sub Suite,Name,Duration\n{rows}")["seconds"].to_dict() == {
