@@ -10,7 +10,8 @@ from anneal import Sample
 from scheduler.shard.baselines import around_straggler, longest_first, lpt, pour
 from scheduler.shard.encode import Ints, Workload, totals
 from scheduler.shard.judge import objective
-from scheduler.shard.optimise.rounds import EARLY, Log, Progress, Rounds
+from scheduler.shard.optimise.heats import EARLY
+from scheduler.shard.optimise.rounds import Log, Progress, Rounds
 
 __all__ = ["Found", "Progress", "optimise"]
 

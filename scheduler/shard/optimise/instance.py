@@ -60,7 +60,7 @@ class Instance:
         tests, sizes = len(workload.tests), np.bincount(workload.files)
         siblings = int(sizes @ (sizes * workload.divisible)) // tests
         aiming = self.machines // 4
-        drawing = 200 + aiming if resplits else 50 if self.is_plain else 120 + aiming
+        drawing = 200 + aiming // 2 if resplits else 50 if self.is_plain else 120 + aiming
         if workload.workers == 1:
             pricing = 12 + siblings // 2
         else:

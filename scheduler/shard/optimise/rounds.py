@@ -1,8 +1,7 @@
 """Annealing in rounds, each from the best split so far."""
 
 from collections.abc import Callable, Iterable
-from math import sqrt
-from typing import NamedTuple
+from math import log, sqrt
 
 import numpy as np
 
@@ -10,34 +9,13 @@ from anneal import Result, Sample, solve
 from scheduler.shard.bounds import grain, lower_bound
 from scheduler.shard.encode import Ints, Workload
 from scheduler.shard.judge import objective
+from scheduler.shard.optimise.heats import EARLY, FIRST, PACK, Round, late
 from scheduler.shard.optimise.instance import Instance
 from scheduler.shard.search.makespan import Makespan
 from scheduler.shard.search.rejoin import Rejoin
 
 Progress = Callable[[float], None]
 
-
-class Round(NamedTuple):
-    share: float
-    """Of the budget."""
-    heat: float
-    """The first temperature, as a share of the gap to the bound."""
-
-
-# Easy instances end in a short round. No one heat suits all the hard ones, so they take turns.
-FIRST = Round(0.01, 0.03)
-EARLY = (FIRST, Round(0.02, 0.3), Round(0.03, 0.03), Round(0.04, 0.1))
-LATE = (
-    Round(0.1, 1.0),
-    Round(0.1, 0.02),
-    Round(0.2, 2.0),
-    Round(0.15, 0.1),
-    Round(0.2, 0.8),
-    Round(0.15, 0.03),
-)
-# A packing round is cold whatever the gap: its heat is a share of what one grain's overrun costs.
-PACK = Round(0.125, 0.45)
-LATE_IF_PACKING = (PACK, LATE[0], PACK, LATE[1], PACK, LATE[2], PACK)
 REJOIN_SHARE = 0.02
 REJOIN_STEPS_A_TEST = 500
 
@@ -69,7 +47,7 @@ class Rounds:
         self.workload = workload
         self.bound = round(lower_bound(workload, machines).seconds * 1000)
         self._instance = Instance(workload, machines)
-        self.late = LATE_IF_PACKING if self._instance.is_packing else LATE
+        self.late = late(self._instance)
         self._grain = grain(workload)
         self._seeds = np.random.default_rng(seed)
         self._log = log
@@ -104,15 +82,16 @@ class Rounds:
     def _anneal(self, split: Ints, gap: int, this: Round) -> Result[list[int]]:
         resplits = self._instance.is_plain and this is not FIRST
         shards = self._instance.shards(split, resplits)
-        # Far below one grain nothing moves uphill, however small the gap.
-        T0 = max(this.heat * gap, self._grain / 2) * len(self.workload.scenarios)
+        # Above this, some machine is always a grain late by chance. Far below, none goes uphill.
+        calm = self._grain / log(4 * self._instance.machines)
+        T0 = max(this.heat * gap, calm) * len(self.workload.scenarios)
         # A resplit lands on its two machines' best at any heat, so it needs little cooling.
         cooling = 4 if resplits else 30
         return solve(
             Makespan(shards, self.workload.rank, self.bound, self._grain),
             steps=self._instance.steps(this.share, resplits),
             T0=T0,
-            T_end=max(T0 / cooling, self._grain / 7),
+            T_end=max(T0 / cooling, calm / 2),
             seed=self._next_seed(),
             trace=True,
         )

@@ -49,6 +49,18 @@ def test_a_planted_perfect_packing_is_found():
     assert objective(workload, optimise(workload, 10).assignment, 10) == 2_000_000
 
 
+def test_a_planted_packing_of_three_tests_a_machine_is_found():
+    rng = np.random.default_rng(0)
+    pairs = rng.integers(100, 200, (20, 2))
+    workload = workload_of([*pairs.ravel(), *(450 - pairs.sum(axis=1))])
+    assert objective(workload, optimise(workload, 20).assignment, 20) == 450_000
+
+
+def test_no_worker_idles_beside_a_long_test_late_in_the_queue():
+    workload = workload_of([1] * 400 + [100] + [1] * 400 + [100], workers=2)
+    assert objective(workload, optimise(workload, 2).assignment, 2) == 250_000
+
+
 def test_no_step_is_taken_where_lpt_is_at_the_bound():
     found = optimise(workload_of([100, 3, 2, 1]), 2)
     assert (found.steps, found.trace) == (0, ())
