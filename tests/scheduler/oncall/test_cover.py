@@ -61,3 +61,8 @@ def test_a_hand_over_that_breaks_a_rule_is_refused_with_that_rule(other, reason)
 def test_a_day_on_which_they_hold_nothing_is_an_error_that_names_their_nearest_slot():
     with pytest.raises(InputError, match=r"A holds no slot on 2027-01-13.* from 2027-01-04"):
         covered(cases.team("ABCD"), "ABCD", "A", 9)
+
+
+def test_the_other_role_of_the_same_shift_is_no_cover():
+    cover = covered(cases.team("ABC", 1, roles=BOTH), "AB", "A", 0)
+    assert [offer.person for offer in cover.offers] == ["C"]
