@@ -1,6 +1,5 @@
 """Anneals the tiers one after another, from the hard rules down."""
 
-from collections.abc import Callable
 from time import perf_counter
 
 from anneal import Sample, solve
@@ -11,8 +10,7 @@ from scheduler.oncall.search import greedy, tiers
 from scheduler.oncall.search.neighbours import Neighbours
 from scheduler.oncall.search.stage import Stage
 from scheduler.oncall.search.tiers import TIERS, WISH
-
-Progress = Callable[[float], None] | None
+from scheduler.progress import Progress
 
 
 class Optimiser:
@@ -22,7 +20,7 @@ class Optimiser:
     than `size` blocks call for.
     """
 
-    def __init__(self, encoding: Encoding, seed: int, progress: Progress = None) -> None:
+    def __init__(self, encoding: Encoding, seed: int, progress: Progress | None = None) -> None:
         self._started = perf_counter()
         self._roster, self._seed, self._progress = encoding.roster, seed, progress
         options = encoding.options()

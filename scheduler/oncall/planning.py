@@ -7,12 +7,13 @@ from scheduler.oncall.explain import insist
 from scheduler.oncall.grid import Grid
 from scheduler.oncall.judge import judge
 from scheduler.oncall.model import Schedule, Team
-from scheduler.oncall.optimise import Optimiser, Progress
+from scheduler.oncall.optimise import Optimiser
 from scheduler.oncall.results import Plan
 from scheduler.oncall.search.tiers import BACK_TO_BACK, TIERS
+from scheduler.progress import Progress
 
 
-def plan(team: Team, *, seed: int = 0, progress: Progress = None) -> Plan:
+def plan(team: Team, *, seed: int = 0, progress: Progress | None = None) -> Plan:
     """The best schedule found, beside round-robin's. Raises `NoScheduleError` if none is valid."""
     encoding = _blank(team)
     caution(encoding)

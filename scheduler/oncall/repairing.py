@@ -13,11 +13,12 @@ from scheduler.oncall.grid import Grid
 from scheduler.oncall.judge import judge
 from scheduler.oncall.model import Schedule, Team
 from scheduler.oncall.model.time import in_utc
-from scheduler.oncall.optimise import Optimiser, Progress
+from scheduler.oncall.optimise import Optimiser
 from scheduler.oncall.results import Change, Repair
 from scheduler.oncall.search.state import NOBODY
 from scheduler.oncall.search.terms.barred import Barred
 from scheduler.oncall.search.tiers import BACK_TO_BACK, CHANGES, CHURN, TIERS, UNFAIR
+from scheduler.progress import Progress
 
 # Once the changes are few, each is worth the search that this many blocks get in a new plan.
 BLOCKS_A_CHANGE = 6
@@ -30,7 +31,7 @@ def repair(
     *,
     rebalance: int = 0,
     seed: int = 0,
-    progress: Progress = None,
+    progress: Progress | None = None,
 ) -> Repair:
     """Nothing before `since` changes. `rebalance` allows that many more changes, for fairness.
 

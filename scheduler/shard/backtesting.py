@@ -1,7 +1,7 @@
 """How each way of splitting would have done: planned from the past, scored on the next run."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -10,6 +10,7 @@ import pandas as pd
 
 from scheduler import limits
 from scheduler.errors import InputError, InputWarning
+from scheduler.progress import Progress
 from scheduler.shard import ids
 from scheduler.shard.baselines import equal_count, lpt
 from scheduler.shard.bounds import lower_bound
@@ -56,7 +57,7 @@ def backtest(
     *,
     last: int = 20,
     tests: Listed | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
     **options: Any,
 ) -> Backtest:
     """Scores each method on each of the `last` runs, or on these `tests` of them.

@@ -9,6 +9,7 @@ import numpy as np
 
 from scheduler import limits
 from scheduler.errors import InputError, warn
+from scheduler.progress import Progress
 from scheduler.shard.baselines import equal_count
 from scheduler.shard.bounds import lower_bound
 from scheduler.shard.encode import Ints, Workload, encode
@@ -16,7 +17,7 @@ from scheduler.shard.estimates import Estimates, estimate
 from scheduler.shard.judge import judge
 from scheduler.shard.listing import Listed, ids_in
 from scheduler.shard.model import Model
-from scheduler.shard.optimise import Progress, optimise
+from scheduler.shard.optimise import optimise
 from scheduler.shard.read import Paths, read_timings
 from scheduler.shard.results import Plan, Search
 from scheduler.shard.suite import Suite

@@ -9,11 +9,12 @@ from typing import Any
 
 from scheduler import limits
 from scheduler.errors import Faults
+from scheduler.progress import Progress
 from scheduler.shard.bounds import lower_bound, obstacles
 from scheduler.shard.encode import Workload
 from scheduler.shard.judge import machine_times, objective
 from scheduler.shard.model import Model
-from scheduler.shard.optimise import Progress, optimise
+from scheduler.shard.optimise import optimise
 from scheduler.shard.planning import Source, Tests, prepare
 from scheduler.shard.results import Obstacle, Size, Sizing
 

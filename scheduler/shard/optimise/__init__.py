@@ -7,13 +7,14 @@ from functools import partial
 import numpy as np
 
 from anneal import Sample
+from scheduler.progress import Progress
 from scheduler.shard.baselines import around_straggler, longest_first, lpt, pour
 from scheduler.shard.encode import Ints, Workload, totals
 from scheduler.shard.judge import objective
 from scheduler.shard.optimise.heats import EARLY
-from scheduler.shard.optimise.rounds import Log, Progress, Rounds
+from scheduler.shard.optimise.rounds import Log, Rounds
 
-__all__ = ["Found", "Progress", "optimise"]
+__all__ = ["Found", "optimise"]
 
 # Set-up and idle workers make the bound too low a level to pour to, by an unknown amount.
 LEVELS = (1.0, 1.03, 1.1)

@@ -1,11 +1,12 @@
 """Annealing in rounds, each from the best split so far."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from math import log, sqrt
 
 import numpy as np
 
 from anneal import Result, Sample, solve
+from scheduler.progress import Progress
 from scheduler.shard.bounds import grain, lower_bound
 from scheduler.shard.encode import Ints, Workload
 from scheduler.shard.judge import objective
@@ -13,8 +14,6 @@ from scheduler.shard.optimise.heats import EARLY, FIRST, PACK, Round, late
 from scheduler.shard.optimise.instance import Instance
 from scheduler.shard.search.makespan import Makespan
 from scheduler.shard.search.rejoin import Rejoin
-
-Progress = Callable[[float], None]
 
 REJOIN_SHARE = 0.02
 REJOIN_STEPS_A_TEST = 500

@@ -5,11 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from reports import Report
+from scheduler.shard.present.backtest import backtest_report
+from scheduler.shard.present.plan import plan_report
+from scheduler.shard.present.size import size_report
 from scheduler.shard.results import Plan, Sizing
-
-from .backtest import backtest_report
-from .plan import plan_report
-from .size import size_report
 
 if TYPE_CHECKING:
     from scheduler.shard.backtesting import Backtest

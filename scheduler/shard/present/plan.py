@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from reports import PERCENT, Bars, Lines, Report, Section, counted, durations
+from scheduler.shard.present.sentences import objective_name, summary
+from scheduler.shard.present.timeline import timeline
 from scheduler.shard.results import Plan
-
-from .sentences import objective_name, summary
-from .timeline import timeline
 
 SHOWN_TESTS = 10
 
