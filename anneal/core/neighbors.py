@@ -72,8 +72,7 @@ def scratch(state: Any) -> Any:
         return state
     kind: Any = type(state)
     if kind is list:
-        items: list[Any] = state
-        return [item if isinstance(item, int) else scratch_part(item) for item in items]
+        return scratch_list(state)
     if kind is dict:
         return {key: scratch_part(value) for key, value in state.items()}
     if kind is tuple:
@@ -82,6 +81,14 @@ def scratch(state: Any) -> Any:
         return state.copy()
     # By Python's convention, what is hashed by its value does not change.
     return deepcopy(state) if kind.__hash__ in (None, object.__hash__) else state
+
+
+def scratch_list(items: list[Any]) -> list[Any]:
+    copy = items.copy()  # In one piece: a comprehension would grow it item by item.
+    for index, item in enumerate(items):
+        if not isinstance(item, int):
+            copy[index] = scratch_part(item)
+    return copy
 
 
 def scratch_part(part: Any) -> Any:
