@@ -52,10 +52,10 @@ def test_the_specs_are_found(settings, arguments, expected):
 
 
 def test_specs_behind_a_link_are_found():
-    touch("shared/login.cy.js")
-    Path("cypress/e2e/shared").symlink_to("../../shared")
+    touch("common/login.cy.js")
+    Path("cypress/e2e/common").symlink_to("../../common")
 
-    assert "cypress/e2e/shared/login.cy.js" in shard.list_tests(RUN).listed
+    assert "cypress/e2e/common/login.cy.js" in shard.list_tests(RUN).listed
 
 
 def test_a_project_in_another_folder():
