@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
@@ -14,14 +15,17 @@ from scheduler.errors import InputError, Place
 
 PATH = click.Path(readable=False, path_type=Path)  # The readers say what is wrong with a file.
 
-output_option = click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=PATH,
-    multiple=True,
-    metavar="FILE",
-    help="Write the result to this file too; its extension picks the format. May be repeated.",
+F = TypeVar("F", bound=Callable[..., object])
+
+
+def outputs_option(help: str, metavar: str = "FILE") -> Callable[[F], F]:
+    return click.option(
+        "-o", "--output", "outputs", type=PATH, multiple=True, metavar=metavar, help=help
+    )
+
+
+output_option = outputs_option(
+    "Write the result to this file too; its extension picks the format. May be repeated."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
 
@@ -48,19 +52,12 @@ def deliver(
     others: Mapping[Path, bytes] | None = None,
 ) -> None:
     """Writes the outputs and prints the report. `others` are files that are not reports."""
-    write(report, outputs, others)
+    others = others or {}
+    rendered = {path: reports.render(report, path.suffix) for path in outputs if path not in others}
+    reports.write_files({**others, **rendered})
     if as_json:
         click.echo(json.dumps(report.figures, indent=2, allow_nan=False))
     else:
         reports.show(report)
-    for path in dict.fromkeys([*outputs, *(others or {})]):
+    for path in dict.fromkeys([*outputs, *others]):
         tell(f"Wrote {path}")
-
-
-def write(
-    report: reports.Report, outputs: Sequence[Path], others: Mapping[Path, bytes] | None = None
-) -> None:
-    """Writes all the files or none."""
-    others = others or {}
-    rendered = {path: reports.render(report, path.suffix) for path in outputs if path not in others}
-    reports.write_files({**others, **rendered})

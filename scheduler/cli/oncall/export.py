@@ -8,7 +8,7 @@ import reports
 from scheduler import oncall
 from scheduler.cli.groups import tell
 from scheduler.cli.oncall._arguments import Moment, schedule_argument, team_argument
-from scheduler.cli.output import PATH, check_outputs
+from scheduler.cli.output import check_outputs, outputs_option
 from scheduler.files import read_bytes
 
 SUFFIXES = {"ics": ".ics", "pagerduty": ".json"}
@@ -27,15 +27,7 @@ SUFFIXES = {"ics": ".ics", "pagerduty": ".json"}
 @click.option("--person", metavar="NAME", help="Only this person's shifts.")
 @click.option("--rotation", metavar="NAME", help="Only this rotation.")
 @click.option("--role", metavar="NAME", help="Only this role. A pager's file holds one.")
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=PATH,
-    multiple=True,
-    metavar="FILE",
-    help="Write to this .ics or .json file instead of standard output.",
-)
+@outputs_option("Write to this .ics or .json file instead of standard output.")
 def export(
     team_file: Path,
     schedule_file: Path,

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
 from scheduler import limits, shard
 from scheduler.cli.duration import Duration
+from scheduler.cli.output import F
 from scheduler.shard.listing import narrowed
 from scheduler.shard.suite import RUNNERS, Suite
-
-F = TypeVar("F", bound=Callable[..., object])
 
 
 def _within(limit: limits.Limit) -> Callable[[object, object, int | None], int | None]:

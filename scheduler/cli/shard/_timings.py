@@ -1,11 +1,8 @@
 """The options of every command that reads timings."""
 
-from collections.abc import Callable
-from typing import TypeVar
-
 import click
 
-F = TypeVar("F", bound=Callable[..., object])
+from scheduler.cli.output import F
 
 
 def _columns(ctx: click.Context, option: click.Parameter, text: str | None) -> dict[str, str]:

@@ -11,7 +11,7 @@ from click.core import ParameterSource
 import reports
 from scheduler import shard
 from scheduler.cli.groups import tell
-from scheduler.cli.output import PATH, check_outputs
+from scheduler.cli.output import PATH, check_outputs, outputs_option
 from scheduler.cli.shard._command import RunnerCommand, unknown_tests
 from scheduler.cli.shard._model import model_options
 from scheduler.cli.shard._timings import timings_options
@@ -29,14 +29,8 @@ PLAN_FORMATS = (".json", ".csv")
     metavar="I/N",
     help="This is machine I of N, from 1.  [default: from the CI's variables]",
 )
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    type=PATH,
-    multiple=True,
-    metavar="PLAN",
-    help="Write the plan that is followed, as .json or .csv, for `verify`. May be repeated.",
+@outputs_option(
+    "Write the plan that is followed, as .json or .csv, for `verify`. May be repeated.", "PLAN"
 )
 @timings_options
 @model_options
