@@ -10,8 +10,8 @@ import numpy as np
 from scheduler.errors import InputError
 from scheduler.oncall.cautions import caution
 from scheduler.oncall.encode import Encoding
-from scheduler.oncall.grid import Grid
-from scheduler.oncall.judge import HOUR, breaches, judge
+from scheduler.oncall.grid import HOUR, Grid
+from scheduler.oncall.judge import breaches, judge
 from scheduler.oncall.judgement import TOTAL, Breach
 from scheduler.oncall.model import Schedule, Team
 from scheduler.oncall.model.time import in_utc, whole_days

@@ -15,6 +15,8 @@ Mask = NDArray[np.bool_]
 Numbers = NDArray[np.int64]
 Reals = NDArray[np.float64]
 
+HOUR = 3600  # The arrays count seconds.
+
 
 class Grid:
     """The history's duties and then the schedule's, with any that is under way cut at `since`.

@@ -8,13 +8,11 @@ import numpy as np
 
 from scheduler.oncall.cautions import caution
 from scheduler.oncall.encode import Encoding
-from scheduler.oncall.grid import Grid, Numbers
+from scheduler.oncall.grid import HOUR, Grid, Numbers
 from scheduler.oncall.judgement import Breach, Judgement, Load
 from scheduler.oncall.model import Schedule, Team
 from scheduler.oncall.model.time import in_utc
 from scheduler.oncall.search.tiers import BACK_TO_BACK, HARD, WISHES
-
-HOUR = 3600
 
 
 def check(team: Team, schedule: Schedule, since: date | None = None) -> Judgement:

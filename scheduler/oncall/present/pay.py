@@ -9,7 +9,7 @@ import pandas as pd
 
 from reports import HUNDREDTHS, MONTH, Section
 from scheduler.oncall.fairness.tally import tallies
-from scheduler.oncall.grid import Grid
+from scheduler.oncall.grid import HOUR, Grid
 from scheduler.oncall.judgement import HOLIDAY, NIGHT, TOTAL, WEEKEND
 from scheduler.oncall.model import Duty, Person, Schedule, Team, midnight
 
@@ -25,7 +25,7 @@ def pay(team: Team, schedule: Schedule) -> Section | None:
     parts = Schedule(tuple(part for duty, zone in held for part in _cut_at_months(duty, zone)))
     grid = Grid(replace(team, history=Schedule()), parts)
     tally = tallies(grid)
-    hours = pd.DataFrame({name: tally[m].of(grid.holders) / 3600 for name, m in MEASURES.items()})
+    hours = pd.DataFrame({name: tally[m].of(grid.holders) / HOUR for name, m in MEASURES.items()})
     hours.insert(1, "Weekday", hours["Total"] - hours["Weekend"])
     hours["Person"] = [duty.person for duty in grid.duties]
     hours["Month"] = [_month(duty, zones[duty.person or ""]) for duty in grid.duties]

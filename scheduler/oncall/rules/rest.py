@@ -6,14 +6,14 @@ from datetime import timedelta
 
 import numpy as np
 
-from scheduler.oncall.grid import Numbers, epoch
+from scheduler.oncall.grid import HOUR, Numbers, epoch
 from scheduler.oncall.model import Rest
 from scheduler.oncall.rules.clause import Fix, Written
 from scheduler.oncall.rules.link import one_stretch
 from scheduler.oncall.search.term import Flaw, Term
 from scheduler.oncall.search.terms.apart import Apart
 
-HOUR, DAY = 3600, 86400
+DAY = 24 * HOUR
 
 
 class Rested(Written[Rest]):
