@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from scheduler.shard.model.plan_file import PlanOrPath, SavedPlan, read_plan
 from scheduler.shard.model.suite import Suite
 from scheduler.shard.model.suite_names import folder_name
 from scheduler.shard.runners.detect import open_adapter
-from scheduler.shard.running.batches import run_batches
+from scheduler.shard.running.runner import start_runner
 from scheduler.shard.running.shares import Share, may_be_for, pick
 
 Planner = Callable[[Suite, int], SavedPlan]
@@ -39,17 +38,25 @@ def run(
     given = read_plan(plan) if isinstance(plan, str | PathLike) else plan
     has_plan = isinstance(given, SavedPlan)
     where = this_shard(has_plan=has_plan) if shard is None else Shard.parse("{}/{}".format(*shard))
-    with open_adapter(command, runner) as adapter:
-        listing = adapter.list_tests()
-        wanted = listing if tests is None else narrowed(listing, tests)
+    known = {row.test for row in given.rows} if isinstance(given, SavedPlan) else ()
+    with open_adapter(command, runner) as adapter, start_runner(adapter, where, known) as started:
+        wanted = started.suite if tests is None else narrowed(started.suite, tests)
         saved = given if isinstance(given, SavedPlan) else given(wanted, where.total)
         _check_total(saved, where.total, wanted)
         paths = [plan] if isinstance(plan, str | PathLike) else []
         name = suite or saved.suite or folder_name(wanted.root or Path(), [*paths, *command])
         whole = replace(saved, machines=where.total, everywhere=wanted.everywhere, counted=True)
         share = pick(whole.for_suite(name), where.number, wanted)
-        before_batch = partial(announce, share) if announce else None
-        return run_batches(adapter, listing, [share.tests], where, name, before_batch)
+        if announce:
+            announce(share)
+        started.suite_name = name
+        started.give(share.tests, last=True)
+        code = started.wait()
+    if started.signal:
+        raise SystemExit(code)
+    if code and not started.suite.tests:
+        raise InputError(f"`{adapter.command}` finds no tests. Check its filters and its folder.")
+    return code
 
 
 def _check_total(plan: SavedPlan, total: int, suite: Suite) -> None:

@@ -30,6 +30,12 @@ class Observation(NamedTuple):
     status: Status = Status.PASSED
     setup: float = nan
     suite: str = ""
+    retries: int = 0
+    """How many attempts came before the last."""
+    retry_seconds: float = 0.0
+    """The part of `seconds` that those attempts took."""
+    machine: str = ""
+    startup: float = nan
 
 
 @lru_cache

@@ -17,6 +17,8 @@ class Test(NamedTuple):
     """Inside a machine, one worker takes all the tests of a unit and runs them in a row."""
     group: str
     """Tests of the same group run on the same machine. A test that is alone has its id here."""
+    stage: int = 0
+    """If the user orders the tests, one start of the runner never returns to an earlier stage."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class Suite:
     """How many units run at once, if the runner's command or settings give a number."""
     everywhere: tuple[str, ...] = ()
     """Set-up tests, which the runner repeats on each machine that needs them. No plan has them."""
+    reorderable: bool = False
+    """Whether the runner starts units in the order that it is given. It then ignores `tests`'."""
     root: Path | None = field(default=None, compare=False)
     """The project's folder, if a runner listed the tests. The suite is named after it."""
     details: Any = field(default=None, compare=False, repr=False)

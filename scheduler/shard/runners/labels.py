@@ -6,7 +6,9 @@ a comment at the end, which every schema allows. In JSON it is one more key at t
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from math import nan
 from pathlib import Path
 
 import reports
@@ -23,14 +25,29 @@ MAX_LABEL_LENGTH = 12 * LONGEST + 100  # JSON uses up to 12 bytes for one charac
 JUNIT_END = re.compile(rb"</testsuites?>\s*\Z")
 
 
-def add_labels(paths: Iterable[Path], suite: str) -> None:
-    """Labels the reports among these files, and leaves the other files alone."""
-    name = json.dumps(suite).replace("--", r"-\u002d")  # An XML comment cannot hold two hyphens.
-    for path in paths:
-        if _may_be_a_report(path):
-            data = read_bytes(path)
-            if (labelled := _labelled(data, name)) != data:
-                reports.write_files({path: labelled})
+@dataclass(frozen=True)
+class Label:
+    """What `run` knows about one start of a runner, and the runner's report does not show."""
+
+    suite: str = ""
+    machine: str = ""
+    startup: float = nan
+    """The seconds that the runner took outside all tests and their files' set-up."""
+    setups: Mapping[str, float] = field(default_factory=dict)
+    """For each file that a hook timed, the seconds that it took outside its tests."""
+
+
+def add_labels(paths: Iterable[Path], label: Label) -> list[Path]:
+    """Labels the reports among these files and returns them. Other files are left alone."""
+    # An XML comment cannot hold two hyphens.
+    name = json.dumps(label.suite).replace("--", r"-\u002d")
+    found = []
+    for path in filter(_may_be_a_report, paths):
+        data = read_bytes(path)
+        if (labelled := _labelled(data, name)) != data:
+            reports.write_files({path: labelled})
+            found.append(path)
+    return found
 
 
 def label_of(text: str) -> str:

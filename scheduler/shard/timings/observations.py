@@ -26,6 +26,11 @@ COLUMNS: dict[str, Any] = {
     "seconds": "float64",
     "setup": "float64",
     "status": pd.CategoricalDtype([status.value for status in Status], ordered=True),
+    "retries": "int32",
+    "retry_seconds": "float64",
+    "machine": "str",
+    "startup": "float64",
+    "commit": "str",
 }
 
 
@@ -42,6 +47,10 @@ class Timings:
     seconds   the test's own time, or NaN if the source gives none
     setup     the seconds that the test's file took outside its tests, or NaN
     status    a `Status`
+    retries   how many attempts came before the last. They took `retry_seconds` of `seconds`.
+    machine   which of the run's machines ran it, or ""
+    startup   the seconds that the runner took there outside all tests and set-up, or NaN
+    commit    the commit that was tested, or ""
     """
 
     observations: pd.DataFrame = field(

@@ -2,13 +2,16 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Container, Iterable, Sequence, Sized
 from dataclasses import dataclass
+from math import nan
 from pathlib import Path
+from typing import Any
 
 from reports import counted, listed
 from scheduler.errors import InputError
 from scheduler.shard.ci import Shard
+from scheduler.shard.model.observation import Observation, Status
 from scheduler.shard.model.suite import Suite, Test
 from scheduler.shard.runners.common.command import Command
 
@@ -22,6 +25,8 @@ class Batch:
     """Every test of the command, as `Adapter.list_tests` returned it."""
     shard: Shard
     """This machine. Some runners put it in the name of a report."""
+    start: int = 1
+    """How often this machine has started the runner, counting this time."""
 
     @property
     def others(self) -> list[str]:
@@ -51,6 +56,8 @@ class Adapter(ABC):
     """The runner's own options for sharding. With one of them, tests would be split twice."""
     no_test_options: tuple[str, ...] = ()
     """The options with which the runner passes when it finds no tests."""
+    has_hook = False
+    """Whether a hook says when each test starts and ends."""
 
     def __init__(self, command: Command) -> None:
         for option in filter(command.has, self.shard_options):
@@ -61,9 +68,25 @@ class Adapter(ABC):
     def list_tests(self) -> Suite:
         """The tests that the command would run now."""
 
-    @abstractmethod
+    def hooked(self, shard: Shard, start: int) -> Command | None:
+        """A command whose hook lists the tests and then waits to be told which to run.
+
+        It is None if the runner offers no way to do that. `select` is then used instead.
+        """
+        return None
+
+    def read_suite(self, listing: Any, known: Container[str]) -> Suite:
+        """The suite in the hook's listing. `known` has the ids that were also seen earlier."""
+        raise NotImplementedError
+
     def select(self, batch: Batch) -> list[Command]:
         """The commands that run exactly this batch. They keep the user's own filters."""
+        raise NotImplementedError
+
+    def outcomes(self, batch: Batch, code: int) -> Iterable[Observation]:
+        """How the tests ended, if the runner has no hook. By default, as the whole batch did."""
+        status = Status.FAILED if code else Status.PASSED
+        return (Observation(test, nan, status) for test in batch.tests)
 
     def report_files(self) -> list[Path]:
         """The files that may be the runner's reports. By default, those that its hook noted."""

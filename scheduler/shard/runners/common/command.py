@@ -50,6 +50,11 @@ class Command:
         """The file where a hook notes each report's path. Only the runner knows those paths."""
         return self.scratch / "reports.txt"
 
+    @property
+    def address_file(self) -> Path:
+        """The file that tells a hook how to reach Evenly."""
+        return self.scratch / "address.json"
+
     def __str__(self) -> str:
         return shlex.join(self.words)
 

@@ -12,40 +12,55 @@ from reports.signals import gets_signals, on_stop_signal
 from scheduler.errors import InputError
 from scheduler.shard.runners.common.command import Command
 
+SIGNALLED = 128
+"""A shell reports death by a signal as this plus the signal's number."""
+
+
+class Process:
+    def __init__(self, command: Command, output: IO[bytes] | None = None) -> None:
+        program = shutil.which(command.words[0]) or command.words[0]  # On Windows, npx is npx.cmd.
+        # npx starts a shell that does not pass signals on, so they go to the runner's process
+        # group. At a terminal the runner stays in our group, so that it can read keys.
+        self._grouped = gets_signals() and not _in_foreground()
+        try:
+            self._child = subprocess.Popen(
+                [program, *command.words[1:]],
+                env={**os.environ, **command.variables},
+                stdin=subprocess.DEVNULL if output else None,
+                stdout=output,
+                stderr=output,
+                process_group=0 if self._grouped else None,
+            )
+        except OSError as error:
+            message = f"Cannot start {command.words[0]!r}: {error.strerror}. Is it installed here?"
+            raise InputError(message) from None
+
+    def forward(self, number: int) -> None:
+        """Passes on a signal, except a terminal's Ctrl-C, which has reached the runner already."""
+        if self._grouped:
+            with suppress(ProcessLookupError):
+                os.killpg(self._child.pid, number)
+        elif number != signal.SIGINT:  # A second Ctrl-C would cut the runner's clean-up short.
+            self._child.send_signal(number)
+
+    def wait(self) -> int:
+        code = self._child.wait()
+        return SIGNALLED - code if code < 0 else code
+
 
 def execute(command: Command, output: IO[bytes] | None = None) -> int:
     """Returns the runner's exit code. After a signal to stop, waits for the runner and exits."""
-    program = shutil.which(command.words[0]) or command.words[0]  # On Windows, npx is npx.cmd.
-    # npx starts a shell that does not pass signals on, so they go to the runner's process group. At
-    # a terminal the runner stays in our group, so that it can read keys. Ctrl-C reaches it there.
-    grouped = gets_signals() and not _in_foreground()
-    try:
-        child = subprocess.Popen(
-            [program, *command.words[1:]],
-            env={**os.environ, **command.variables},
-            stdin=subprocess.DEVNULL if output else None,
-            stdout=output,
-            stderr=output,
-            process_group=0 if grouped else None,
-        )
-    except OSError as error:
-        message = f"Cannot start {command.words[0]!r}: {error.strerror}. Is it installed here?"
-        raise InputError(message) from None
+    process = Process(command, output)
     received: list[int] = []
 
     def forward(number: int) -> None:
         received.append(number)
-        if grouped:
-            with suppress(ProcessLookupError):
-                os.killpg(child.pid, number)
-        elif number != signal.SIGINT:  # A second Ctrl-C would cut the runner's clean-up short.
-            child.send_signal(number)
+        process.forward(number)
 
     with on_stop_signal(forward):
-        code = child.wait()
-    code = 128 - code if code < 0 else code  # A shell reports death by a signal this way.
+        code = process.wait()
     if received:
-        raise SystemExit(code or 128 + received[0])
+        raise SystemExit(code or SIGNALLED + received[0])
     return code
 
 

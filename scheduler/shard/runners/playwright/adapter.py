@@ -43,7 +43,9 @@ class Playwright(Adapter):
         workers = self.command.count("--workers", "-j")
         root = Path(config["configFile"]).parent if config.get("configFile") else Path()
         ordered = tuple(tests.values())
-        return Suite(ordered, tuple(tests), "playwright", workers, everywhere, root, details=parts)
+        return Suite(
+            ordered, tuple(tests), "playwright", workers, everywhere, root=root, details=parts
+        )
 
     def select(self, batch: Batch) -> list[Command]:
         wanted = set(batch.tests)

@@ -83,5 +83,5 @@ def _read_all(paths: Paths, reader: Reader) -> pd.DataFrame:
                     source = str(file.path)
                     reported += [(source, *observation) for observation in found]
     rows = pd.DataFrame(reported, columns=["source", *Observation._fields])
-    rows = rows.assign(run="", date=None, file="")[list(COLUMNS)].astype(COLUMNS)
+    rows = rows.assign(run="", date=None, file="", commit="")[list(COLUMNS)].astype(COLUMNS)
     return pd.concat([rows, *frames], ignore_index=True)

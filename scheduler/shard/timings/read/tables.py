@@ -64,6 +64,11 @@ def read_rows(table: Table, unit: float | None = None) -> pd.DataFrame:
     texts = {field: pd.Series(table[field], dtype="str") for field in ("run", "test", "file")}
     rows = pd.DataFrame(texts).assign(
         source=str(table.path),
+        retries=0,
+        retry_seconds=0.0,
+        machine="",
+        startup=float("nan"),
+        commit="",
         suite=pd.Series(table["suite"], dtype="str") if "suite" in table else "",
         date=dates.map({moment: _in_utc(moment) for moment in dates.dropna().unique()}),
         seconds=pd.Series(seconds, dtype=float),
@@ -88,7 +93,9 @@ def observations(table: Table, unit: float | None) -> pd.DataFrame:
     if not retried.any():
         return rows
     attempts = rows[retried].sort_values("seconds").groupby(key)
-    added = attempts.agg({"source": "first", "date": "max", "setup": "max", "status": "min"})
+    firsts = ["source", "retries", "retry_seconds", "machine", "startup", "commit"]
+    rules = {"date": "max", "setup": "max", "status": "min"}
+    added = attempts.agg(dict.fromkeys(firsts, "first") | rules)
     added["seconds"] = attempts["seconds"].sum(min_count=1)
     return pd.concat([rows[~retried], added.reset_index()])
 

@@ -9,7 +9,7 @@ import pytest
 from scheduler import shard
 from scheduler.errors import InputError, InputWarning
 from scheduler.shard.model.suite_names import folder_name
-from scheduler.shard.runners.labels import add_labels
+from scheduler.shard.runners.labels import Label, add_labels
 
 # As the first release wrote it.
 OLD_HISTORY = """run,date,test,seconds,status,file_setup,file,evenly_format
@@ -30,7 +30,7 @@ def report(suite, **times):
     path = Path(f"results/{len(list(Path('results').iterdir()))}.xml")
     path.write_text(f"<testsuite>{cases}</testsuite>")
     if suite:
-        add_labels([path], suite)
+        add_labels([path], Label(suite))
     return path
 
 
@@ -50,7 +50,7 @@ def test_a_labelled_report_is_still_valid_and_gives_its_name_back(name):
         ],
     }
     Path("results/jest.json").write_text(json.dumps(document))
-    add_labels([Path("results/jest.json")], name)
+    add_labels([Path("results/jest.json")], Label(name))
 
     assert ElementTree.parse(report(name, a=1)).find("testcase") is not None
     assert json.loads(Path("results/jest.json").read_text()) == {"evenlySuite": name, **document}
@@ -65,7 +65,7 @@ def test_a_file_that_is_no_report_gets_no_label():
     for name, text in files.items():
         Path(name).write_text(text)
 
-    add_labels(map(Path, [*files, "gone.xml"]), "api")
+    add_labels(map(Path, [*files, "gone.xml"]), Label("api"))
 
     assert {name: Path(name).read_text() for name in files} == files
 
