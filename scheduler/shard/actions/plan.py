@@ -72,13 +72,15 @@ def plan(
     machines: int,
     *,
     tests: Tests = None,
+    quick: bool = False,
     progress: Progress | None = None,
     **options: Any,
 ) -> Plan:
     """Shares the tests among the machines, so that the last machine finishes soonest.
 
     `timings` is the result of `read_timings`, or paths for it to read. `tests` are the tests that
-    exist now, by default those of a typical recent run. The options are the fields of `Model`.
+    exist now, by default those of a typical recent run. A `quick` search takes a tenth of the time.
+    The options are the fields of `Model`.
     """
     if machines < 1:
         raise InputError(f"A plan needs at least 1 machine, not {machines}.")
@@ -86,7 +88,7 @@ def plan(
     model, suite, estimates, workload = prepare(timings, tests, Model(**options))
 
     started = time.perf_counter()
-    found = optimise(workload, machines, model.seed, progress=progress)
+    found = optimise(workload, machines, model.seed, quick, progress)
     search = Search(found.steps, time.perf_counter() - started, found.trace)
 
     # The forecast uses new scenarios. Those that `risk` was fitted to would be too optimistic.

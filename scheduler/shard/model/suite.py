@@ -34,6 +34,8 @@ class Suite:
     """Set-up tests, which the runner repeats on each machine that needs them. No plan has them."""
     reorderable: bool = False
     """Whether the runner starts units in the order that it is given. It then ignores `tests`'."""
+    default_setup: float = 0.0
+    """The seconds that a file is taken to cost outside its tests, until a run has measured that."""
     root: Path | None = field(default=None, compare=False)
     """The project's folder, if a runner listed the tests. The suite is named after it."""
     details: Any = field(default=None, compare=False, repr=False)

@@ -28,6 +28,8 @@ class Estimates:
     """The mean distance of the test's past times from `ms`."""
     setup: Mapping[str, int]
     """Each file's set-up, from the reports. For a test that is a whole file, `ms` includes it."""
+    startup: int
+    """What the runner usually takes on a machine outside all tests and set-up, or 0 if unknown."""
     runs: int
     samples: pd.DataFrame = field(repr=False)
 
@@ -49,6 +51,7 @@ def estimate(timings: Timings, suite: Suite) -> Estimates:
         known=known,
         unsteadiness=average.deviations(samples, ms).reindex(tests, fill_value=0).to_numpy(float),
         setup=_setup(samples, files),
+        startup=_startup(timings),
         runs=samples["runs"].nunique(),
         samples=samples,
     )
@@ -66,6 +69,15 @@ def _setup(samples: pd.DataFrame, files: "pd.Series[str]") -> dict[str, int]:
     by_test = average.usual_times(shown.assign(ms=shown["setup"].astype("int64")))
     by_file = by_test.groupby(files[by_test.index]).median()
     return {str(file): int(ms) for file, ms in by_file.items() if ms >= 1}
+
+
+def _startup(timings: Timings) -> int:
+    """Each machine of each run gives one sample."""
+    rows = (
+        timings.observations[["machine", "startup"]].join(timings.ages).dropna().drop_duplicates()
+    )
+    samples = rows.assign(test=0, status=0, ms=(rows["startup"] * 1000).round().astype("int64"))
+    return int(average.usual_times(samples).get(0, 0))
 
 
 def _warn_of_other_spellings(timings: Timings, suite: Suite, matched: int) -> None:
