@@ -6,14 +6,15 @@ Ids given as arguments would be added to the paths in the user's command and in 
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
 from scheduler.errors import warn
+from scheduler.shard.ci import Shard
 from scheduler.shard.model.groups import merge_groups
 from scheduler.shard.model.suite import Suite, Test, file_of
-from scheduler.shard.runners.common.adapter import Adapter, Batch
+from scheduler.shard.runners.common.adapter import Adapter
 from scheduler.shard.runners.common.command import Command
 from scheduler.shard.runners.common.listing import read_listing
 
@@ -23,6 +24,8 @@ HASH_SEED = "0"
 
 
 class Pytest(Adapter):
+    has_hook = True
+
     def __init__(self, command: Command) -> None:
         if (given := os.environ.get("PYTHONHASHSEED") or HASH_SEED) != HASH_SEED:
             warn(
@@ -34,7 +37,10 @@ class Pytest(Adapter):
 
     def list_tests(self) -> Suite:
         option = f"--evenly-listing={self.command.listing_file}"
-        found = read_listing(self.command.plus("--collect-only", "-qq", option))
+        return self.read_suite(read_listing(self.command.plus("--collect-only", "-qq", option)), ())
+
+    def read_suite(self, listing: Any, known: Container[str]) -> Suite:
+        found = listing
         # The command or tox may set its own seed, and that seed may differ between machines.
         own_seed = found["hash_seed"] != HASH_SEED or "PYTHONHASHSEED" in str(self.command)
         tests = [_test(id, facts["xdist"], found["dist"]) for id, facts in found["tests"].items()]
@@ -42,11 +48,10 @@ class Pytest(Adapter):
         listed, root = tuple(found["tests"]), Path(found["root"])
         return Suite(_queue(tests), listed, "pytest", found["workers"], root=root)
 
-    def select(self, batch: Batch) -> list[Command]:
-        # The hook checks the selection before the first test, so no second listing is needed.
-        selection = self.command.save_selection({"batch": batch.tests, "others": batch.others})
-        files = f"--evenly-selection={selection}", f"--evenly-reports={self.command.report_list}"
-        return [self.command.plus("-p", "evenly_fixture_timer", *files)]
+    def hooked(self, shard: Shard, start: int) -> Command:
+        address = f"--evenly-address={self.command.address_file}"
+        reports = f"--evenly-reports={self.command.report_list}"
+        return self.command.plus("-p", "evenly_fixture_timer", address, reports)
 
 
 def _kept_together(tests: list[Test], facts: Mapping[str, Any], own_seed: bool) -> list[Test]:
