@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -62,6 +63,19 @@ PIPELINE_IDS = (
     "SEMAPHORE_WORKFLOW_ID",
     "HEROKU_TEST_RUN_ID",
     "BUILD_TAG",
+)
+
+COMMIT_IDS = (
+    "GITHUB_SHA",
+    "CI_COMMIT_SHA",
+    "BUILDKITE_COMMIT",
+    "BITBUCKET_COMMIT",
+    "BUILD_SOURCEVERSION",
+    "CIRCLE_SHA1",
+    "SEMAPHORE_GIT_SHA",
+    "HEROKU_TEST_RUN_COMMIT_VERSION",
+    "GIT_COMMIT",
+    "BUILD_VCS_NUMBER",
 )
 
 # Most systems set `CI`, but not all do.
@@ -131,3 +145,16 @@ def in_ci(variables: Mapping[str, str] = os.environ) -> bool:
 def pipeline_id(variables: Mapping[str, str] = os.environ) -> str | None:
     """The name of this CI run, or None outside CI."""
     return next(filter(None, map(variables.get, PIPELINE_IDS)), None)
+
+
+def commit_id(variables: Mapping[str, str] = os.environ) -> str | None:
+    """The commit under test: the one that the CI names, or else Git's HEAD, if there is one."""
+    # Buildkite says HEAD for a build that someone started by hand.
+    if named := [value for value in map(variables.get, COMMIT_IDS) if value and value != "HEAD"]:
+        return named[0]
+    # In a container, the checkout often belongs to another user, and Git would refuse to read it.
+    git = ["git", "-c", "safe.directory=*", "rev-parse", "--verify", "HEAD"]
+    try:
+        return subprocess.run(git, check=True, capture_output=True, text=True).stdout.strip()
+    except (OSError, subprocess.CalledProcessError):
+        return None

@@ -1,9 +1,10 @@
 import shlex
+import subprocess
 
 import pytest
 
 from scheduler.errors import InputError
-from scheduler.shard.ci import Shard, in_ci, pipeline_id, this_shard
+from scheduler.shard.ci import Shard, commit_id, in_ci, pipeline_id, this_shard
 
 
 def variables(line):
@@ -82,3 +83,15 @@ def test_what_is_not_a_shard(text):
 def test_the_pipeline_id():
     assert pipeline_id({"GITHUB_RUN_ID": "812"}) == "812"
     assert pipeline_id({}) is None
+
+
+def test_the_commit_is_the_cis_or_else_gits(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert commit_id({}) is None
+
+    commit = "git -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m first"
+    subprocess.run(f"git init -q -b main && {commit}", shell=True, check=True)
+    head = (tmp_path / ".git/refs/heads/main").read_text().strip()
+
+    assert commit_id({}) == commit_id({"BUILDKITE_COMMIT": "HEAD"}) == head
+    assert commit_id({"GITHUB_SHA": "4f2a"}) == "4f2a"
