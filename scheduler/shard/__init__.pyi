@@ -2,8 +2,12 @@ from .actions.backtest import Backtest as Backtest
 from .actions.backtest import backtest as backtest
 from .actions.plan import Plan as Plan
 from .actions.plan import plan as plan
+from .actions.read_queue import read_queue as read_queue
+from .actions.read_queue import verify_queue as verify_queue
 from .actions.record import record as record
 from .actions.run import run as run
+from .actions.run_queue import QueueResult as QueueResult
+from .actions.run_queue import run_queue as run_queue
 from .actions.size import Sizing as Sizing
 from .actions.size import size as size
 from .id_list import read_tests as read_tests
@@ -15,6 +19,7 @@ from .present import report as report
 from .present.backtest import BACKTEST_REPORT as BACKTEST_REPORT
 from .present.plan import PLAN_REPORT as PLAN_REPORT
 from .present.size import SIZE_REPORT as SIZE_REPORT
+from .queue.outcomes import QueueVerdict as QueueVerdict
 from .runners.detect import list_tests as list_tests
 from .running.shares import Share as Share
 from .running.shares import pick as pick

@@ -78,6 +78,8 @@ COMMIT_IDS = (
     "BUILD_VCS_NUMBER",
 )
 
+FIRST_ATTEMPTS = {"GITHUB_RUN_ATTEMPT": "1", "BUILDKITE_RETRY_COUNT": "0", "SYSTEM_JOBATTEMPT": "1"}
+
 # Most systems set `CI`, but not all do.
 OTHER_MARKERS = (*PIPELINE_IDS, *(each.marker for each in NUMBERINGS), "TEAMCITY_VERSION")
 
@@ -152,9 +154,24 @@ def commit_id(variables: Mapping[str, str] = os.environ) -> str | None:
     # Buildkite says HEAD for a build that someone started by hand.
     if named := [value for value in map(variables.get, COMMIT_IDS) if value and value != "HEAD"]:
         return named[0]
+    return git("rev-parse", "--verify", "HEAD")
+
+
+def run_id(variables: Mapping[str, str] = os.environ) -> str | None:
+    """Like `pipeline_id`, but unique in a repository. Buildkite numbers each pipeline's builds."""
+    return variables.get("BUILDKITE_BUILD_ID") or pipeline_id(variables)
+
+
+def is_retried_job(variables: Mapping[str, str] = os.environ) -> bool:
+    """False also where the CI does not say."""
+    return any(variables.get(name, first) != first for name, first in FIRST_ATTEMPTS.items())
+
+
+def git(*arguments: str | Path) -> str | None:
+    """What Git prints, or None if it fails or is not installed."""
     # In a container, the checkout often belongs to another user, and Git would refuse to read it.
-    git = ["git", "-c", "safe.directory=*", "rev-parse", "--verify", "HEAD"]
+    line = ["git", "-c", "safe.directory=*", "--literal-pathspecs", *arguments]
     try:
-        return subprocess.run(git, check=True, capture_output=True, text=True).stdout.strip()
+        return os.fsdecode(subprocess.run(line, check=True, capture_output=True).stdout).strip()
     except (OSError, subprocess.CalledProcessError):
         return None

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from reports import counted
 from scheduler.cli.output import unless
@@ -30,6 +31,28 @@ suite_option = click.option(
     metavar="NAME",
     help="Names this suite, if other suites have the same test ids, reports folder or history.",
 )
+
+queue_option = click.option(
+    "--queue",
+    envvar="EVENLY_QUEUE",
+    metavar="URL|FOLDER",
+    help="The live queue: a redis:// or rediss:// URL, or a folder.  [default: $EVENLY_QUEUE]",
+)
+run_option = click.option(
+    "--run",
+    "run_id",
+    metavar="ID",
+    help="Names the run in the queue.  [default: the CI's pipeline id]",
+)
+
+
+def was_typed(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
+
+
+def queue_to_read(queue: str | None, files: object) -> str | None:
+    """If files are named, the queue is read only when --queue asks for it too."""
+    return (queue or "").strip() or None if was_typed("queue") or not files else None
 
 
 def _columns(ctx: click.Context, option: click.Parameter, text: str | None) -> dict[str, str]:

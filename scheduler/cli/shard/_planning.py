@@ -11,7 +11,14 @@ import click
 from scheduler import shard
 from scheduler.cli.duration import Duration
 from scheduler.cli.output import Command, Objection, Outputs
-from scheduler.cli.shard._common import checked_by, columns_option, suite_option, unit_option
+from scheduler.cli.shard._common import (
+    checked_by,
+    columns_option,
+    queue_option,
+    queue_to_read,
+    suite_option,
+    unit_option,
+)
 from scheduler.inputs import limits
 from scheduler.shard.model.suite_names import folder_name
 from scheduler.shard.runners.registry import RUNNERS
@@ -72,6 +79,7 @@ _OPTIONS = (
     click.option(
         "--seed", type=int, default=0, show_default=True, metavar="N", help="Seeds the search."
     ),
+    queue_option,
     suite_option,
     columns_option,
     unit_option,
@@ -86,22 +94,35 @@ class Inputs:
     columns: Mapping[str, str]
     unit: str | None
     tests: Path | None
+    queue: str | None
     command: Sequence[str]
     model: Mapping[str, Any]
     """The fields of `Model`."""
 
-    def read_timings(self, outputs: Outputs, formats: Mapping[str, Objection]) -> "shard.Timings":
+    def read_files(self, outputs: Outputs, formats: Mapping[str, Objection]) -> "shard.Timings":
         """Reads the timings, and refuses an output that would replace one of their files."""
         timings = shard.read_timings(self.paths, self.columns, self.unit)
         outputs.check([*self.paths, *timings.sources, *filter(None, [self.tests])], formats)
         return timings
 
+    def read_timings(self, outputs: Outputs, formats: Mapping[str, Objection]) -> "shard.Timings":
+        """The timings in the files and in the queue."""
+        timings = self.read_files(outputs, formats)
+        if queue := queue_to_read(self.queue, self.paths):
+            import pandas as pd
+
+            stored = shard.read_queue(queue, self.model["suite"]).observations
+            timings = shard.Timings(pd.concat([timings.observations, stored], ignore_index=True))
+        return timings
+
     def keywords(self, outputs: Outputs, suite: "shard.Suite | None" = None) -> dict[str, Any]:
         """The keywords of `shard.plan`. The runner lists its tests, unless `suite` has them."""
-        from scheduler.shard.id_list import narrowed  # `--help` does not need it.
+        from scheduler.shard.id_list import narrowed  # `--help` does not need these.
+        from scheduler.shard.queue.stores.address import hidden_from_runners
 
         if suite is None and self.command:
-            suite = shard.list_tests(self.command, self.model["runner"])
+            with hidden_from_runners(self.queue or ""):
+                suite = shard.list_tests(self.command, self.model["runner"])
             suite = narrowed(suite, self.tests) if self.tests else suite
         name = self.model["suite"]
         if name is None and suite and suite.root:
@@ -116,8 +137,8 @@ def planning_options(function: Command) -> Command:
     @wraps(function)
     def with_inputs(timings: Sequence[Path], command: Sequence[str] = (), **others: Any) -> None:
         model = {field.name: others.pop(field.name) for field in fields(shard.Model)}
-        columns, unit, tests = map(others.pop, ("columns", "unit", "tests"))
-        function(inputs=Inputs(timings, columns, unit, tests, command, model), **others)
+        columns, unit, tests, queue = map(others.pop, ("columns", "unit", "tests", "queue"))
+        function(inputs=Inputs(timings, columns, unit, tests, queue, command, model), **others)
 
     decorated: Command = with_inputs
     for option in reversed(_OPTIONS):

@@ -1,7 +1,6 @@
 """Runs one machine's share: list the tests, make or read a plan, pick the share and run it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from scheduler.shard.model.suite import Suite
 from scheduler.shard.model.suite_names import folder_name
 from scheduler.shard.runners.detect import open_adapter
 from scheduler.shard.running.runner import start_runner
-from scheduler.shard.running.shares import Share, may_be_for, pick
+from scheduler.shard.running.shares import Share, share_of
 
 Planner = Callable[[Suite, int], SavedPlan]
 
@@ -42,11 +41,9 @@ def run(
     with open_adapter(command, runner) as adapter, start_runner(adapter, where, known) as started:
         wanted = started.suite if tests is None else narrowed(started.suite, tests)
         saved = given if isinstance(given, SavedPlan) else given(wanted, where.total)
-        _check_total(saved, where.total, wanted)
         paths = [plan] if isinstance(plan, str | PathLike) else []
         name = suite or saved.suite or folder_name(wanted.root or Path(), [*paths, *command])
-        whole = replace(saved, machines=where.total, everywhere=wanted.everywhere, counted=True)
-        share = pick(whole.for_suite(name), where.number, wanted)
+        share = share_of(saved.for_suite(name), where, wanted)
         if announce:
             announce(share)
         started.suite_name = name
@@ -57,12 +54,3 @@ def run(
     if code and not started.suite.tests:
         raise InputError(f"`{adapter.command}` finds no tests. Check its filters and its folder.")
     return code
-
-
-def _check_total(plan: SavedPlan, total: int, suite: Suite) -> None:
-    if not may_be_for(total, plan, suite):
-        hint = "" if plan.counted else " as JSON, which records the number"
-        raise InputError(
-            f"The plan is for {plan.machines} machines, but this job is one of {total}. "
-            f"Plan again with -m {total}{hint}."
-        )

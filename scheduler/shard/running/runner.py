@@ -109,7 +109,7 @@ class Runner:
             self._inbox.put(Exited(0, crashed=False))
 
     def next_event(self, timeout: float | None = None) -> Event | None:
-        """Returns None after `timeout` seconds, or after news that only concerns this class."""
+        """Returns None after `timeout` seconds, `wake`, or news that only concerns this class."""
         try:
             news = self._inbox.get(timeout=timeout)
         except Empty:
@@ -139,15 +139,24 @@ class Runner:
             self.next_event()
         return self.exited.code or (self.signal and SIGNALLED + self.signal)
 
+    def wake(self) -> None:
+        """Makes `next_event` return. Any thread may call this."""
+        self._inbox.put(None)
+
     def close(self) -> None:
+        """Until now, even after the runner's exit, a signal to stop has been an event."""
+        with self._signals:
+            self.finish()
+
+    def finish(self) -> None:
         """Ends a runner that is still at work, and labels the reports that it wrote."""
         if self._process and not self.exited:
             if not self.signal:
                 self._forward(signal.SIGTERM)
             self.wait()
         self._channel.close()
-        self._signals.close()
-        if self._process and self.suite_name:
+        process, self._process = self._process, None
+        if process and self.suite_name:
             watch = self.stopwatch
             label = Label(self.suite_name, str(self.shard.number), watch.startup, watch.setups)
             written = [p for p, _ in sorted(_report_times(self.adapter) - self._earlier_reports)]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from scheduler.errors import InputError, warn
+from scheduler.shard.ci import Shard
 from scheduler.shard.id_list import IdList, ids_in
 from scheduler.shard.model.groups import group_tests
 from scheduler.shard.model.plan_file import PlanOrPath, Row, SavedPlan, as_saved_plan
@@ -41,6 +42,18 @@ def pick(plan: PlanOrPath, machine: int, tests: Suite | IdList) -> Share:
     ]
     rows.sort(key=lambda row: row.machine)
     return Share(machine, replace(saved, rows=tuple(rows)), len(rows) - len(planned))
+
+
+def share_of(plan: SavedPlan, shard: Shard, suite: Suite) -> Share:
+    """Like `pick`, for a machine that knows how many there are."""
+    if not may_be_for(shard.total, plan, suite):
+        hint = "" if plan.counted else " as JSON, which records the number"
+        raise InputError(
+            f"The plan is for {plan.machines} machines, but this job is one of {shard.total}. "
+            f"Plan again with -m {shard.total}{hint}."
+        )
+    whole = replace(plan, machines=shard.total, everywhere=suite.everywhere, counted=True)
+    return pick(whole, shard.number, suite)
 
 
 def may_be_for(machines: int, plan: SavedPlan, suite: Suite) -> bool:

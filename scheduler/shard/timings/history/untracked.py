@@ -4,11 +4,11 @@ Two machines that read different histories make different plans. Each then leave
 other, and both pass.
 """
 
-import subprocess
 from pathlib import Path
 
 from scheduler.errors import InputError, Place
 from scheduler.inputs.files import read_bytes
+from scheduler.shard.ci import git
 from scheduler.shard.timings.history.history_file import BLANK, SEPARATORS
 from scheduler.shard.timings.observations import Timings
 from scheduler.shard.timings.read.folders import Paths, files_in
@@ -42,11 +42,5 @@ def _is_new_history(path: Path) -> bool:
 
 def _is_committed(path: Path) -> bool:
     """A cache may replace a tracked file, and a tracked link may lead into a cache."""
-    # In a container, the checkout often belongs to another user, and Git would refuse to read it.
-    git = ["git", "-c", "safe.directory=*", "--literal-pathspecs"]
-    try:
-        for question in (["ls-files", "--error-unmatch"], ["diff", "--quiet"]):
-            subprocess.run([*git, *question, "--", path.resolve()], check=True, capture_output=True)
-    except (OSError, subprocess.CalledProcessError):
-        return False
-    return True
+    questions = ["ls-files", "--error-unmatch"], ["diff", "--quiet"]
+    return all(git(*question, "--", path.resolve()) is not None for question in questions)

@@ -1,0 +1,148 @@
+"""Which jobs a machine should claim next: its own share, and then what it pays to steal."""
+
+import heapq
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from math import inf
+
+from scheduler.shard.queue.plan import Job
+from scheduler.shard.queue.state import Member, RunState
+
+SEARCHED = 100
+"""A thief looks at this many jobs at each end of another machine's share."""
+
+# A runner that takes one batch for each start cannot give work back. So a batch is only this part
+# of the time that is left, and a smaller part until the machine knows its own speed.
+FIRST_BATCH = 0.4
+LATER_BATCH = 0.7
+RESTARTS_WORTH = 4
+"""Work is held back for another batch only if it takes this many times as long as a start."""
+ARRIVAL = 120
+"""For this many seconds after the first machine came, batches leave room for the others."""
+
+
+@dataclass
+class Taker:
+    """What a machine knows of itself as it claims. `candidates` moves it on past each job."""
+
+    machine: int
+    workers: int
+    pace: float
+    free_at: float
+    file: str
+    """The file of its last job."""
+    stage: int
+    startup: float
+    """What it costs to start the runner again, as a job of an earlier stage needs."""
+    unable: Container[int]
+    """The jobs with a test that this machine did not list."""
+
+    def end_of(self, job: Job) -> float:
+        return self._start_of(job) + self._seconds(job) / min(job.units, self.workers)
+
+    def take(self, job: Job) -> None:
+        self.free_at = self._start_of(job) + self._seconds(job) / self.workers
+        self.file, self.stage = job.file, job.stage
+
+    def _start_of(self, job: Job) -> float:
+        return self.free_at + (self.startup if job.stage < self.stage else 0)
+
+    def _seconds(self, job: Job) -> float:
+        return self.pace * (job.seconds + (job.setup if job.file != self.file else 0))
+
+
+def candidates(state: RunState, taker: Taker, now: float, may_steal: bool) -> Iterator[int]:
+    """The jobs to claim, in order. The caller takes as many as it needs."""
+    for job in state.unclaimed_in(state.plan.shares[taker.machine]):
+        if job not in taker.unable:
+            taker.take(state.plan.jobs[job])
+            yield job
+    if may_steal:
+        yield from _stolen(state, taker, now)
+
+
+def batch_end(state: RunState, taker: Taker, now: float, knows_pace: bool) -> float:
+    """When the next batch should end, for a runner that must be started for each batch."""
+    left = _common_end(state, taker, now) - taker.free_at
+    part = LATER_BATCH if knows_pace else FIRST_BATCH
+    if (1 - part) * left < RESTARTS_WORTH * taker.startup:
+        return taker.free_at + left
+    return taker.free_at + part * left
+
+
+def _stolen(state: RunState, taker: Taker, now: float) -> Iterator[int]:
+    """Takes from whichever machine would end last, while the thief would end the job sooner."""
+    plan = state.plan
+    victims = [
+        (-_end(state, machine, now), -work, machine)
+        for machine, work in state.unclaimed_work.items()
+        if machine != taker.machine and work > 1e-6
+    ]
+    heapq.heapify(victims)
+    loot: dict[int, Iterator[int]] = {}
+    while victims:
+        end, work, machine = heapq.heappop(victims)
+        owner = state.present.get(machine)
+        if machine not in loot:
+            loot[machine] = _cheapest_first(state, machine, taker)
+        for job in loot[machine]:
+            alone = owner and _free_at(owner, now) + owner.pace * _longest(plan.jobs[job], owner)
+            if taker.end_of(plan.jobs[job]) < max(-end, alone or 0):
+                taker.take(plan.jobs[job])
+                yield job
+                relief = plan.work[job] * owner.pace / owner.workers if owner else 0
+                heapq.heappush(victims, (end + relief, work + plan.work[job], machine))
+                break
+
+
+def _cheapest_first(state: RunState, machine: int, taker: Taker) -> Iterator[int]:
+    """A file that is open here, or nowhere, wastes no set-up. Otherwise, long jobs come first."""
+    share, jobs = state.plan.shares[machine], state.plan.jobs
+
+    def cost(job: int) -> tuple[bool, float, bool, int]:
+        file, setup, stage = jobs[job].file, jobs[job].setup, jobs[job].stage
+        waste = setup if file != taker.file and file in state.opened else 0
+        return stage < taker.stage, waste, file != taker.file, job
+
+    ends = [
+        islice((job for job in state.unclaimed_in(side) if job not in taker.unable), SEARCHED)
+        for side in (share, share[::-1])
+    ]
+    near = {job for end in ends for job in end}
+    yield from sorted(near, key=cost)
+    if len(near) == 2 * SEARCHED and machine not in state.present:
+        yield from (j for j in state.unclaimed_in(share) if j not in near and j not in taker.unable)
+
+
+def _end(state: RunState, machine: int, now: float) -> float:
+    """When a machine would finish its share. One that is not here, or is idle, never would."""
+    owner = state.present.get(machine)
+    if owner is None or owner.idle_since:
+        return inf
+    return _free_at(owner, now) + state.unclaimed_work[machine] * owner.pace / owner.workers
+
+
+def _free_at(member: Member, now: float) -> float:
+    """A machine that is late is expected to need as long again."""
+    return now + abs(member.free_at - now)
+
+
+def _longest(job: Job, member: Member) -> float:
+    return job.seconds / min(job.units, member.workers)
+
+
+def _common_end(state: RunState, taker: Taker, now: float) -> float:
+    """When all machines would finish, if the unclaimed work could be shared out perfectly."""
+    others = [member for member in state.present.values() if member.machine != taker.machine]
+    rates = [(_free_at(each, now) + taker.startup, each.workers / each.pace) for each in others]
+    rates.append((taker.free_at, taker.workers / taker.pace))
+    if now < state.began + ARRIVAL:
+        coming = state.plan.machines - len(state.arrived | {taker.machine})
+        rates += [(now + taker.startup, taker.workers / taker.pace)] * coming
+    work, total_rate, end = sum(state.unclaimed_work.values()), 0.0, inf
+    for free_at, rate in sorted(rates):
+        if free_at < end:
+            work, total_rate = work + free_at * rate, total_rate + rate
+            end = work / total_rate
+    return end

@@ -1,0 +1,1 @@
+"""Where the machines of a run meet: a Redis server, or a folder that they share."""
