@@ -14,7 +14,7 @@ SEARCHED = 100
 
 # A runner that takes one batch for each start cannot give work back. So a batch is only this part
 # of the time that is left, and a smaller part until the machine knows its own speed.
-FIRST_BATCH = 0.4
+FIRST_BATCH = 0.35
 LATER_BATCH = 0.7
 RESTARTS_WORTH = 4
 """Work is held back for another batch only if it takes this many times as long as a start."""
