@@ -11,6 +11,7 @@ from scheduler.shard.model.groups import group_tests
 from scheduler.shard.model.plan_file import PlanOrPath, Row, SavedPlan, as_saved_plan
 from scheduler.shard.model.suite import Suite, Test
 from scheduler.shard.runners.common.ids import Selects, id_syntax
+from scheduler.shard.runners.pytest.ids import function_of
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ def pick(plan: PlanOrPath, machine: int, tests: Suite | IdList) -> Share:
     machines = _machines(saved, suite.tests, planned)
     rows = [
         Row(id, machines[id], planned[id].seconds if id in planned else 0.0)
-        for id in suite.run_order()
+        for id in (
+            _planned_order(saved, suite, planned) if suite.reorderable else suite.run_order()
+        )
     ]
     rows.sort(key=lambda row: row.machine)
     return Share(machine, replace(saved, rows=tuple(rows)), len(rows) - len(planned))
@@ -88,6 +91,14 @@ def _planned(plan: SavedPlan, listed: Sequence[str]) -> dict[str, Row]:
     return planned
 
 
+def _planned_order(plan: SavedPlan, suite: Suite, planned: dict[str, Row]) -> list[str]:
+    """The order of the plan's rows. New tests go first, because any of them may be long."""
+    positions = {row.test: position for position, row in enumerate(plan.rows)}
+    return sorted(
+        suite.run_order(), key=lambda id: positions[planned[id].test] if id in planned else -1
+    )
+
+
 def _machines(plan: SavedPlan, tests: Sequence[Test], planned: dict[str, Row]) -> dict[str, int]:
     """A group goes where its first planned test is. A new group is placed by a hash of its name."""
     names = group_tests(tests, plan.model.get("split"), plan.model.get("together", ()))
@@ -96,7 +107,15 @@ def _machines(plan: SavedPlan, tests: Sequence[Test], planned: dict[str, Row]) -
     for id, group in groups.items():
         if id in planned:
             placed.setdefault(group, planned[id].machine)
-    return {id: placed.get(group) or _hashed(group, plan.machines) for id, group in groups.items()}
+    return {
+        id: placed.get(group) or _hashed(_lasting_name(group), plan.machines)
+        for id, group in groups.items()
+    }
+
+
+def _lasting_name(group: str) -> str:
+    """A new case of a pytest function may have another id on another machine, such as a path."""
+    return function_of(group) if ".py::" in group else group
 
 
 def _hashed(name: str, machines: int) -> int:

@@ -1,48 +1,48 @@
-"""Describes the collected tests, for the adapter to make a suite of."""
+"""Finds the tests that must stay with others, on one machine or on one of xdist's workers."""
 
 from __future__ import annotations
 
 import dataclasses
 import os
 import re
-import sys
 
 import pytest
 from _pytest.doctest import DoctestItem  # pytest exports it only from 7.2 on.
+
+from .snapshots import needs_whole_file
 
 # Marks of pytest-dependency, pytest-depends and pytest-order. Such tests need others in the file.
 DEPENDENT = {"dependency", "depends", "order", "incremental"}
 
 
-def listing(session: pytest.Session) -> dict[str, object]:
-    workers = session.config.option.evenly_workers
+def ties(item: pytest.Item) -> dict[str, bool]:
+    parameters = getattr(getattr(item, "callspec", None), "params", {})
+    numbered = bool(parameters) and _is_numbered(item, parameters)
+    dependent = any(mark.name in DEPENDENT for mark in item.iter_markers())
     return {
-        "tests": {item.nodeid: _describe(item) for item in session.items},
-        "workers": workers if isinstance(workers, int) and workers > 0 else None,
-        "dist": getattr(session.config.option, "dist", None),
-        "root": str(session.config.rootpath),
-        "hash_seed": None if sys.flags.ignore_environment else os.environ.get("PYTHONHASHSEED"),
+        "whole file": dependent or needs_whole_file(item),
+        "step": _may_be_a_step(item),
+        "numbered": numbered,
+        "unordered": numbered and any(map(_has_no_fixed_order, parameters.values())),
     }
 
 
-def _xdist_group(item: pytest.Item) -> str:
+def unit_of(item: pytest.Item, id: str, dist: str | None) -> str:
+    """The name of the tests that `--dist` keeps on one worker, or "" if the test is alone."""
+    if dist == "loadfile":
+        return id.partition("::")[0]
+    if dist == "loadscope":
+        return id.partition("[")[0].rpartition("::")[0]
+    group = xdist_group(item) if dist == "loadgroup" else ""
+    return group and f"@{group}"
+
+
+def xdist_group(item: pytest.Item) -> str:
     groups = {
         str(mark.args[0] if mark.args else mark.kwargs.get("name", "default"))
         for mark in item.iter_markers("xdist_group")
     }
     return "_".join(sorted(groups))
-
-
-def _describe(item: pytest.Item) -> dict[str, object]:
-    parameters = getattr(getattr(item, "callspec", None), "params", {})
-    numbered = _is_numbered(item, parameters)
-    return {
-        "xdist": _xdist_group(item),
-        "dependent": any(mark.name in DEPENDENT for mark in item.iter_markers()),
-        "step": _may_be_a_step(item),
-        "numbered": numbered,
-        "unordered": numbered and any(map(_has_no_fixed_order, parameters.values())),
-    }
 
 
 def _is_numbered(item: pytest.Item, parameters: dict[str, object]) -> bool:
@@ -78,11 +78,3 @@ def _has_no_fixed_order(value: object) -> bool:
         fields = (getattr(value, field.name, 0) for field in dataclasses.fields(value))
         return any(map(_has_no_fixed_order, fields))
     return False
-
-
-def listed_id(item: pytest.Item) -> str:
-    """Under `--dist loadgroup`, xdist's workers add `@group` to an id."""
-    grouped = getattr(item.config.option, "loadgroup", False)
-    if grouped and item.get_closest_marker("xdist_group"):
-        return item.nodeid.removesuffix(f"@{_xdist_group(item)}")
-    return item.nodeid
