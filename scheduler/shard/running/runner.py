@@ -119,6 +119,8 @@ class Runner:
                 return Started(test)
             case {"event": "ended"}:
                 return self._ended(news)
+            case {"event": "torn down", "test": test}:
+                self.stopwatch.add(file_of(test), str(news["worker"]), 0, _seconds(news, "setup"))
             case {"event": "crashed", "test": test}:
                 self._unfinished.discard(test)
                 return Crashed(test)

@@ -11,6 +11,8 @@ loopback address, and sends the key as its first line. Then it sends these messa
     Every test that the hook was given ends, unless the runner stops early. The optional keys are
     `setup` (the seconds of the file's set-up that this test paid), `worker`, `retries` and
     `retry_seconds`. If a later teardown fails, the test ends again, as "failed".
+{"event": "torn down", "test": ID, "setup": 0.5, "worker": "gw0"}
+    After this test had ended, the worker spent these seconds on tearing down its file's set-up.
 {"event": "crashed", "test": ID}
     A worker died in this test, and the runner goes on without it.
 {"event": "finished"}
