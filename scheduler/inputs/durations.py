@@ -27,6 +27,10 @@ PART = re.compile(rf"({NUMBER.pattern})\s*+([^\W\d_]++)[.,]?\s*+")
 CLOCK = re.compile(r"(?:([0-9]+):(?=[0-5]?[0-9]:))?([0-9]+):([0-5][0-9](?:[.,][0-9]+)?)")
 
 
+class DurationRangeError(InputError):
+    """A duration that is well written, but negative or too long."""
+
+
 def parse_duration(text: str, unit: float | None = 1.0, mark: str | None = None) -> float:
     """Seconds. A bare number counts in `unit` seconds, and is refused if that is None.
 
@@ -34,7 +38,7 @@ def parse_duration(text: str, unit: float | None = 1.0, mark: str | None = None)
     """
     spelt = SPACER.sub("", half_width(text).strip().casefold()).removeprefix("+")
     if NEGATIVE.match(spelt):
-        raise InputError(f"{text!r} is negative. A duration is zero or more.")
+        raise DurationRangeError(f"{text!r} is negative. A duration is zero or more.")
     if NUMBER.fullmatch(spelt):
         if unit is None:
             raise InputError(f"{text!r} has no unit. Write it like 90s, 10m, 12h, 2d or 4w.")
@@ -42,7 +46,7 @@ def parse_duration(text: str, unit: float | None = 1.0, mark: str | None = None)
     else:
         seconds = _sum_of_parts(spelt.removeprefix("pt"), mark, text)  # ISO 8601: PT1M32S
     if seconds > LONGEST:
-        raise InputError(f"{text!r} is over a hundred years. Check the value and its unit.")
+        raise DurationRangeError(f"{text!r} is over a hundred years. Check the value and its unit.")
     return seconds
 
 

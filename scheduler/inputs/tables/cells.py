@@ -99,12 +99,17 @@ class Table:
         mark = decimal_mark(self[field])
         return self.parse(field, lambda text: _fraction(half_width(text), mark))
 
-    def seconds(self, field: str, unit: float | None = None) -> list[float | None]:
+    def seconds(
+        self,
+        field: str,
+        unit: float | None = None,
+        parse: Callable[[str, float, str | None], float] = parse_duration,
+    ) -> list[float | None]:
         """Durations. Bare numbers count in `unit` seconds, or else in the header's unit."""
         scale = unit or unit_in(self.heading(field)) or 1.0
         # 1.500 seconds are one and a half, but 1.500 milliseconds may well be 1500.
         mark = decimal_mark(self[field]) or (EITHER if scale < 1 else None)
-        return self.parse(field, lambda text: parse_duration(text, scale, mark))
+        return self.parse(field, lambda text: parse(text, scale, mark))
 
     def moments(self, *fields: str) -> list[list[date | datetime | None]]:
         """Dates or times for each field. Together the columns show if the day comes first."""
