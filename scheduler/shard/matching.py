@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from scheduler.shard.model.paths import EXTENSION, is_absolute, match_files, plain_path
+from scheduler.shard.model.suite import file_of
 from scheduler.shard.runners.common.ids import ByFile, Matches, ParsedId, ParsedIds, id_syntaxes
 
 BREAK = re.compile(r"\r\n|[\t\n\r]")
+NESTED_CLASS = re.compile(r"(?<=\w)\$\w+$")
 PARSERS = [syntax.parse for syntax in id_syntaxes() if syntax.parse]
 
 
@@ -27,11 +29,23 @@ def in_file(test: str, file: str) -> str:
     return test if plain_path(parse_id(test).file) == plain_path(file) else f"{file}::{test}"
 
 
+def outer_class(file: str) -> str:
+    """`a.Outer` for the JVM's `a.Outer$Inner$Deeper`. Any other name stays as it is."""
+    return min(_enclosing_classes(file), key=len, default=file) if "$" in file else file
+
+
+def inner_class(test: str) -> str:
+    """`$Inner` for `a.Outer$Inner::test`, and "" for a test that is in no nested class."""
+    file = file_of(test)
+    return file.removeprefix(outer_class(file))
+
+
 def match(reported: Iterable[str], listed: Sequence[str]) -> Matches:
     """For each reported id, the listed tests that it refers to. Ids with no match are left out.
 
     An id refers to the same test in another spelling, or to the listed file that holds the test. If
-    the report names a whole file, the id refers to every listed test in that file.
+    the report names a whole file, the id refers to every listed test in that file. A test of a
+    nested class that is not listed refers to the listed class around it.
     """
     listed_ids = set(listed)
     reported = list(dict.fromkeys(reported))
@@ -47,7 +61,7 @@ def match(reported: Iterable[str], listed: Sequence[str]) -> Matches:
     for match_more in filter(None, (syntax.match for syntax in id_syntaxes())):
         rest = [pair for ids in reported_by_file.values() for pair in ids if pair[0] not in found]
         found |= match_more(rest, listed_by_file)
-    return found
+    return dict(_match_nested(reported_by_file, listed_ids)) | found
 
 
 def distinct(tests: Iterable[str]) -> list[str]:
@@ -73,6 +87,18 @@ def _by_file(tests: Iterable[str]) -> ByFile:
         parsed = parse_id(test)
         files[parsed.file].append((test, parsed))
     return dict(files)
+
+
+def _enclosing_classes(file: str) -> Iterator[str]:
+    while nested := NESTED_CLASS.search(file):
+        yield (file := file[: nested.start()])
+
+
+def _match_nested(reported: ByFile, listed: set[str]) -> Iterator[tuple[str, list[str]]]:
+    """Running a class also runs the classes that are nested in it."""
+    for file, tests in reported.items():
+        if outer := next(filter(listed.__contains__, _enclosing_classes(file)), None):
+            yield from ((test, [outer]) for test, _ in tests)
 
 
 def _match_names(reported: ParsedIds, listed: ParsedIds) -> Iterator[tuple[str, list[str]]]:

@@ -1,6 +1,7 @@
 """`evenly shard record`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -23,6 +24,11 @@ from scheduler.shard.ci import pipeline_id
     help="Calls with the same id make up one run.  [default: the CI's pipeline id]",
 )
 @click.option(
+    "--commit",
+    metavar="ID",
+    help="The commit that was tested.  [default: the CI's, or else Git's HEAD]",
+)
+@click.option(
     "--keep",
     type=click.IntRange(min=1),
     metavar="N",
@@ -31,24 +37,14 @@ from scheduler.shard.ci import pipeline_id
 @suite_option
 @columns_option
 @unit_option
-def record(
-    paths: tuple[Path, ...],
-    into: Path,
-    run: str | None,
-    keep: int | None,
-    suite: str | None,
-    columns: dict[str, str],
-    unit: str | None,
-) -> None:
+def record(paths: tuple[Path, ...], into: Path, run: str | None, **options: Any) -> None:
     """Add one CI run's reports to a history.
 
     Each test is recorded under the suite that its report names. With --suite, reports with no suite
     name get that name, and the reports of other suites are left out.
     """
     watch_output(into)
-    done = shard.record(
-        paths, into, run=run or pipeline_id(), suite=suite, keep=keep, columns=columns, unit=unit
-    )
+    done = shard.record(paths, into, run=run or pipeline_id(), **options)
     run = reports.visible(done.run)
     if done.changed:
         click.echo(f"Recorded {reports.counted(done.changed, 'test')} in {into} as run {run}.")

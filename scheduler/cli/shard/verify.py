@@ -24,10 +24,11 @@ from scheduler.cli.shard._common import suite_option
 def verify(
     plan: Path, reports: tuple[Path, ...], tests: str | None, suite: str | None, as_json: bool
 ) -> None:
-    """Check that every test ran exactly once.
+    """Check that every test ran, and on one machine only.
 
     Each REPORT is a runner's report, or a folder of them. Exits 1 and names each test that did
-    not run, or that ran on two machines. Only the reports of the plan's suite are counted.
+    not run, or that ran on two machines. A retried job may leave a second report. Only the reports
+    of the plan's suite are counted.
     """
     verdict = shard.verify(plan, reports, tests, suite=suite)
     if as_json:
@@ -47,11 +48,15 @@ def _figures(verdict: "shard.Verdict") -> dict[str, object]:
             {"test": test, "reports": list(map(str, paths))}
             for test, paths in verdict.repeated.items()
         ],
+        "retried": list(verdict.retried),
     }
 
 
 def _lines(verdict: "shard.Verdict") -> list[str]:
     scope = f"{counted(verdict.tests, 'test')} in {counted(verdict.reports, 'report')}"
+    if verdict.ok and verdict.retried:
+        again = counted(len(verdict.retried), "test")
+        return [f"Every test ran on one machine: {scope}. A retried job ran {again} again."]
     if verdict.ok:
         return [f"Every test ran exactly once: {scope}."]
     return [

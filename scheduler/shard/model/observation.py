@@ -3,8 +3,16 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import lru_cache
-from math import isnan, nan
+from math import inf, isnan, nan
 from typing import NamedTuple
+
+from scheduler.inputs.durations import SECONDS_IN, DurationRangeError, parse_duration
+
+LONGEST_TEST = 30 * SECONDS_IN["d"]
+"""No CI job lasts this long. A test that freezes the clock may seem to, or to take less than 0s."""
+IMPOSSIBLE = inf
+"""Stands for such a time while a file is read, so that it spoils every sum that it is part of."""
+MOST_RETRIES = 10_000
 
 
 class Status(StrEnum):
@@ -17,7 +25,9 @@ class Status(StrEnum):
 
 
 STATUS_WORDS = {
-    Status.FAILED: "failed fail failure error errored broken timedout timeout interrupted aborted",
+    Status.FAILED: (
+        "failed fail failure error errored broken timedout timeout interrupted aborted rerun"
+    ),
     Status.SKIPPED: "skipped skip pending todo ignored disabled notexecuted notapplicable",
     Status.NOT_RUN: "notrun",
 }
@@ -33,7 +43,7 @@ class Observation(NamedTuple):
     retries: int = 0
     """How many attempts came before the last."""
     retry_seconds: float = 0.0
-    """The part of `seconds` that those attempts took."""
+    """The part of `seconds` that those attempts took, or 0 if the report does not time them."""
     machine: str = ""
     startup: float = nan
 
@@ -45,6 +55,18 @@ def status_of(word: str) -> Status:
     return _STATUSES.get(header_key(word), Status.PASSED)
 
 
+def if_possible(seconds: float) -> float:
+    return seconds if 0 <= seconds <= LONGEST_TEST else IMPOSSIBLE
+
+
+def parse_measured(text: str, unit: float = 1.0, mark: str | None = None) -> float:
+    """As `parse_duration`, for a time that was measured with a clock that may have been wrong."""
+    try:
+        return if_possible(parse_duration(text, unit, mark))
+    except DurationRangeError:
+        return IMPOSSIBLE
+
+
 def total(seconds: Iterable[float]) -> float:
     """The sum of the times that are known, or NaN if none is."""
     known = [part for part in seconds if not isnan(part)]
@@ -53,19 +75,27 @@ def total(seconds: Iterable[float]) -> float:
 
 def extra_time(whole: float, tests: Iterable[Observation]) -> float:
     """The part of a suite's time that was not spent in its tests."""
-    rest = whole - total([0.0, *(test.seconds for test in tests)])
-    return 0.0 if rest < 0 else rest
+    inside = total([0.0, *(test.seconds for test in tests)])
+    return IMPOSSIBLE if inside == IMPOSSIBLE else max(whole - inside, 0.0)
 
 
-def add_up(attempts: Iterable[Observation]) -> list[Observation]:
+def add_up(cases: Iterable[Observation], repeats_are_retries: bool = False) -> list[Observation]:
     """One observation for each id in a report. Retries and tests with the same name add up."""
     tests: dict[str, Observation] = {}
-    for attempt in attempts:
-        if earlier := tests.get(attempt.test):
-            # A report may show the attempts before a failure as passes, as pytest's does.
-            both = (earlier.status, attempt.status)
+    for case in cases:
+        if earlier := tests.get(case.test):
+            # pytest shows an attempt that it retried as a pass. What follows a failure is an error
+            # in the teardown of the same attempt.
+            if repeats_are_retries and earlier.status is Status.PASSED:
+                spent = total((0.0, earlier.seconds))
+                earlier = earlier._replace(retries=earlier.retries + 1, retry_seconds=spent)
+            both = (earlier.status, case.status)
             status = Status.FAILED if Status.FAILED in both else min(both, key=list(Status).index)
-            seconds = total((earlier.seconds, attempt.seconds))
-            attempt = attempt._replace(seconds=seconds, status=status)
-        tests[attempt.test] = attempt
+            case = case._replace(
+                seconds=total((earlier.seconds, case.seconds)),
+                status=status,
+                retries=earlier.retries + case.retries,
+                retry_seconds=earlier.retry_seconds + case.retry_seconds,
+            )
+        tests[case.test] = case
     return list(tests.values())

@@ -12,7 +12,7 @@ import pandas as pd
 from scheduler.inputs import limits
 from scheduler.shard.id_list import suite_of
 from scheduler.shard.matching import distinct
-from scheduler.shard.model.observation import Status
+from scheduler.shard.model.observation import LONGEST_TEST, Status
 from scheduler.shard.model.suite import Suite
 from scheduler.shard.timings.typical_run import typical_run
 
@@ -47,7 +47,8 @@ class Timings:
     seconds   the test's own time, or NaN if the source gives none
     setup     the seconds that the test's file took outside its tests, or NaN
     status    a `Status`
-    retries   how many attempts came before the last. They took `retry_seconds` of `seconds`.
+    retries   how many attempts came before the last. They took `retry_seconds` of `seconds`,
+              which is 0 if the source does not time them.
     machine   which of the run's machines ran it, or ""
     startup   the seconds that the runner took there outside all tests and set-up, or NaN
     commit    the commit that was tested, or ""
@@ -109,6 +110,13 @@ class Timings:
         placed = rows.loc[rows["file"] != "", ["test", "file"]].join(self.ages["runs"])
         latest = placed.sort_values(["runs", "file"]).drop_duplicates("test")
         return suite_of(tests, runner, dict(latest[["test", "file"]].to_numpy().tolist()))
+
+
+def without_impossible_times(rows: pd.DataFrame) -> pd.DataFrame:
+    """A time from a frozen clock counts as no time."""
+    times = rows[["seconds", "setup", "startup", "retry_seconds"]]
+    possible = times.where((times >= 0) & (times <= LONGEST_TEST)).fillna({"retry_seconds": 0})
+    return rows.assign(**{str(name): column for name, column in possible.items()})
 
 
 def _ages(runs: pd.DataFrame) -> pd.DataFrame:

@@ -1,12 +1,11 @@
 """What a reader of JSON timings must provide, and helpers for such readers."""
 
 from collections.abc import Callable
-from math import nan
+from math import isnan, nan
 from typing import Any, NamedTuple
 
 from scheduler.errors import InputError
-from scheduler.inputs.durations import LONGEST
-from scheduler.shard.model.observation import Observation
+from scheduler.shard.model.observation import Observation, if_possible
 from scheduler.shard.runners.registry import load_all
 
 
@@ -31,9 +30,9 @@ def checked_seconds(value: object, test: str, unit: float = 1.0) -> float:
     """A time from a JSON document, where null means that there is none."""
     if value is None:
         return nan
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= LONGEST:
-        raise InputError(f"The time of {test!r} is {value!r}. It must be a number, zero or more.")
-    return value * unit
+    if isinstance(value, bool) or not isinstance(value, int | float) or isnan(value):
+        raise InputError(f"The time of {test!r} is {value!r}. It must be a number.")
+    return if_possible(value * unit)
 
 
 def json_reports() -> list[JsonFormat]:

@@ -27,6 +27,8 @@ class Dialect(NamedTuple):
     """Takes a case, its suite and its `file` attribute. Returns "" if the case is not a test."""
     shows_setup: bool = False
     """Whether the time of a suite, less the time of its cases, is the set-up of their file."""
+    repeats_are_retries: bool = False
+    """Whether a suite has a case for each attempt. Most runners let two tests share a name."""
 
 
 def file_of_case(case: Element, suite: Element, file: str) -> str:

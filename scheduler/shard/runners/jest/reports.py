@@ -6,7 +6,14 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from scheduler.errors import warn
-from scheduler.shard.model.observation import Observation, Status, add_up, extra_time, status_of
+from scheduler.shard.model.observation import (
+    MOST_RETRIES,
+    Observation,
+    Status,
+    add_up,
+    extra_time,
+    status_of,
+)
 from scheduler.shard.runners.common.json_format import JsonFormat, checked_seconds, has_list
 from scheduler.shard.runners.common.junit import Dialect, file_of_case
 
@@ -35,13 +42,27 @@ def _tests(file: Any, separator: str) -> Iterator[Observation]:
         name = separator.join([*result.get("ancestorTitles", []), result["title"]])
         test = f"{file['name']}::{name.strip()}"
         seconds = checked_seconds(result.get("duration"), test, 1e-3)
-        tests.append(Observation(test, seconds, status_of(result["status"])))
+        tests.append(_with_retries(Observation(test, seconds, status_of(result["status"])), result))
     if not tests:  # The file failed to load.
         yield Observation(file["name"], nan, Status.NOT_RUN)
     span = (file.get("endTime", nan) - file.get("startTime", nan)) / 1000
     setup = extra_time(span, tests)
     # Vitest leaves the hooks out of this span, so no extra time does not mean no set-up.
     yield from (test._replace(setup=setup if setup >= 0.001 else nan) for test in tests)
+
+
+def _with_retries(test: Observation, result: Any) -> Observation:
+    """Neither runner times each attempt, so the attempts are taken to be equally long."""
+    if "invocations" in result:  # Jest counts the attempts, and times the last.
+        retries = min(max(int(result["invocations"] or 1) - 1, 0), MOST_RETRIES)
+        seconds = test.seconds * (retries + 1)
+    else:  # Vitest times them all together, and keeps their errors after a pass.
+        retries = len(result.get("failureMessages") or ()) if test.status is Status.PASSED else 0
+        seconds = test.seconds
+    if not retries:
+        return test
+    spent = seconds * retries / (retries + 1)
+    return test._replace(seconds=seconds, retries=retries, retry_seconds=spent)
 
 
 JSON_REPORT = JsonFormat("a Jest report", _is_jest_report, read, ("testResults", "numTotalTests"))

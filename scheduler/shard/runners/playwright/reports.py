@@ -29,6 +29,8 @@ class Test(NamedTuple):
     unit: tuple[str, str]
     """Its file and project."""
     results: list[Any]
+    expected: str
+    """The status that makes it a pass. It is "failed" for a test that is marked `test.fail()`."""
 
 
 def junit_dialect(root: Element, suite: Element, case: Element) -> Dialect | None:
@@ -47,15 +49,28 @@ def _read(report: Any) -> list[Observation]:
     if tests and not any(test.results for test in tests):
         raise NotTimingsError("This lists tests but has no times. Give the report of a run.")
     setups = _setups(tests)
-    return add_up(
-        Observation(
-            test.id,
-            total(_seconds(test, result) for result in test.results),
-            status_of(test.results[-1]["status"]) if test.results else Status.NOT_RUN,
-            setups.get(test.unit, nan),
-        )
-        for test in tests
+    return add_up(_observation(test, setups.get(test.unit, nan)) for test in tests)
+
+
+def _observation(test: Test, setup: float) -> Observation:
+    statuses = [_status(test, result) for result in test.results] or [Status.NOT_RUN]
+    seconds = [_seconds(test, result) for result in test.results]
+    # A serial group is retried whole, with its tests that passed. Those did not cause the retry.
+    retried = [s for s, was in zip(seconds[:-1], statuses, strict=False) if was is Status.FAILED]
+    return Observation(
+        test.id,
+        total(seconds),
+        statuses[-1],
+        setup,
+        retries=len(retried),
+        retry_seconds=total([0.0, *retried]),
     )
+
+
+def _status(test: Test, result: Any) -> Status:
+    if test.expected == "failed" and result["status"] != "skipped":
+        return Status.PASSED if result["status"] == "failed" else Status.FAILED
+    return status_of(result["status"])
 
 
 def _tests(suite: Any, file: str, titles: list[str]) -> Iterator[Test]:
@@ -64,7 +79,7 @@ def _tests(suite: Any, file: str, titles: list[str]) -> Iterator[Test]:
         for test in spec["tests"]:
             project = test.get("projectName", "")
             test_id = playwright_id(file, project, [*titles, spec["title"]])
-            yield Test(test_id, (file, project), test["results"])
+            yield Test(test_id, (file, project), test["results"], test.get("expectedStatus", ""))
     for inner in suite.get("suites", []):
         yield from _tests(inner, file, [*titles, inner["title"]])
 

@@ -9,7 +9,9 @@ from scheduler.shard.runners.common.junit import Dialect
 
 def junit_dialect(root: Element, suite: Element, case: Element) -> Dialect | None:
     is_pytest = root.get("name") == "pytest tests" or suite.get("name") == "pytest"
-    return Dialect(_junit_id) if is_pytest else None
+    # The count leaves out the attempts that were retried, but not the repeats of `--dist each`.
+    has_retries = suite.get("tests") != str(len(suite.findall("testcase")))
+    return Dialect(_junit_id, repeats_are_retries=has_retries) if is_pytest else None
 
 
 def _junit_id(case: Element, suite: Element, file: str) -> str:

@@ -23,6 +23,7 @@ from scheduler.inputs.tables.sheets import text_sheets
 from scheduler.shard.model.observation import Status
 from scheduler.shard.model.plan_file import Row
 from scheduler.shard.model.suite_names import SUITE_COLUMN
+from scheduler.shard.timings.observations import without_impossible_times
 from scheduler.shard.timings.read.tables import FORMAT_COLUMN, open_table, read_rows
 
 HEADINGS = {
@@ -35,9 +36,11 @@ HEADINGS = {
     "file": "file",
     "suite": SUITE_COLUMN,
 }
-FORMAT = "2"
-READABLE = {"1", FORMAT}
-"""Each row has its own format number. Format 1 is like format 2, but it names no suite."""
+OPTIONAL = ("commit", "machine", "startup", "retries", "retry_seconds")
+"""A history gains each of these columns, under its own name, when a row first needs it."""
+FORMAT = "3"
+READABLE = {"1", "2", FORMAT}
+"""Each row has its own format. Format 2 has no optional columns, and format 1 no suite either."""
 SEPARATORS = {".csv": ",", ".tsv": "\t"}
 BLANK = re.compile(rb"[\s\0\xef\xbb\xbf\xfe\xff]*")
 """Matches a blank file in any encoding. This avoids decoding a large history, which is slow."""
@@ -63,7 +66,8 @@ class HistoryFile:
         table = open_table(path, data, {})
         if [*table.header[:3]] == [*Row._fields]:
             raise InputError("This is a plan, not a history. Use another name.", Place(path))
-        self.observations = read_rows(table).rename(index=table.lines.__getitem__)
+        rows = without_impossible_times(read_rows(table))
+        self.observations = rows.rename(index=table.lines.__getitem__)
         sheet = next(one for one in text_sheets(data, path) if one.separator == table.separator)
         self.rows = {line: [*map(sys.intern, row)] for line, row in sheet.rows()}
         self.header = self.rows[table.header_line]
@@ -83,15 +87,17 @@ class HistoryFile:
                 message = f"This history has the newer format {max(later)}. Upgrade Evenly."
                 raise InputError(message, Place(path))
 
-    def append(self, new: pd.DataFrame) -> None:
+    def append(self, new: pd.DataFrame) -> list[int]:
+        """Returns the lines of the new rows."""
         first = max(self.rows) + 1
         new = new.set_axis(range(first, first + len(new)))
         self.rows |= {line: [""] * len(self.header) for line in new.index}
         self.observations = pd.concat([self.observations, new])
-        self._write(new, [*HEADINGS, FORMAT_COLUMN] if self.started_by_evenly else HEADINGS)
+        self._write(new, [*HEADINGS, *OPTIONAL, FORMAT_COLUMN])
+        return list(new.index)
 
     def replace(self, better: pd.DataFrame) -> None:
-        self._write(better, ["seconds", "status", "setup"])
+        self._write(better, ["seconds", "status", "setup", *OPTIONAL, FORMAT_COLUMN])
         self.observations.loc[better.index] = better[self.observations.columns]
 
     def remove(self, lines: Collection[int]) -> None:
@@ -102,7 +108,7 @@ class HistoryFile:
         if len(lines) and self.has_local_dates:
             self._write(kept[kept["date"].notna()], ["date"])
         if len(lines) and self.decimal_mark == ",":
-            self._write(kept, ["seconds", "setup"])
+            self._write(kept, ["seconds", "setup", "startup", "retry_seconds"])
 
     def to_bytes(self) -> bytes:
         encoding = "utf-8-sig" if self.has_bom else "utf-8"
@@ -129,17 +135,19 @@ class HistoryFile:
         self.columns[field] = len(self.header)
         for line in self.observations.index:
             self.rows[line] += [""] * (len(self.header) + 1 - len(self.rows[line]))
-        self.header.append(HEADINGS[field])
+        self.header.append(HEADINGS.get(field, field))
 
     def _cells(self, rows: pd.DataFrame, field: str) -> list[str]:
         if field == FORMAT_COLUMN:
-            return [FORMAT] * len(rows)
+            return [FORMAT if self.started_by_evenly else ""] * len(rows)
         if field == "date":
             dates = rows[field].drop_duplicates()
             texts = {date: date.isoformat().removesuffix("T00:00:00") for date in dates}
             return rows[field].map(texts).tolist()
-        if field == "setup":
+        if field in ("setup", "startup"):
             return [self._number(seconds) for seconds in rows[field]]
+        if field in ("retries", "retry_seconds"):
+            return [self._number(value) if value else "" for value in rows[field]]
         if field == "seconds":
             numbers = map(self._number, rows[field] / (self.unit or 1))
             return [number and number + self.suffix for number in numbers]

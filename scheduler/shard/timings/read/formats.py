@@ -15,11 +15,12 @@ from scheduler.inputs.tables import NoColumnError, is_workbook
 from scheduler.shard.model.observation import Observation
 from scheduler.shard.model.suite_names import SUITE_COLUMN
 from scheduler.shard.runners.common.json_format import NotTimingsError, json_reports
-from scheduler.shard.runners.labels import label_of
+from scheduler.shard.runners.labels import read_label
 from scheduler.shard.timings.read import splitters, tables
 from scheduler.shard.timings.read.folders import File
 from scheduler.shard.timings.read.json_reports import read_json
 from scheduler.shard.timings.read.junit import read_junit
+from scheduler.shard.timings.read.machines import with_a_machine, with_label
 
 JSON_START = re.compile(r'\{|\[\s*([\[\]{"]|$)')
 PATH_LIKE = re.compile(r"[./:]")
@@ -56,8 +57,10 @@ class Reader:
         text = decode(data, file.path).lstrip()
         if (found := self._text(file, text)) is None:
             return self._table(file, data)
-        suite = label_of(text)
-        return [each._replace(suite=suite) for each in found] if suite else found
+        label = read_label(text)
+        if self.purpose is Purpose.RECORD:
+            label = with_a_machine(label, found)
+        return with_label(found, label)
 
     def _text(self, file: File, text: str) -> list[Observation] | None:
         """Returns None if the text can only be a table."""

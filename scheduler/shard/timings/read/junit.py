@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from math import nan
+from math import isnan, nan
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException
@@ -12,14 +12,22 @@ from defusedxml.ElementTree import DefusedXMLParser
 
 from scheduler.errors import InputError
 from scheduler.inputs import limits
-from scheduler.inputs.durations import parse_duration
-from scheduler.shard.model.observation import Observation, Status, add_up, extra_time, total
+from scheduler.shard.matching import outer_class
+from scheduler.shard.model.observation import (
+    Observation,
+    Status,
+    add_up,
+    extra_time,
+    parse_measured,
+    total,
+)
 from scheduler.shard.model.suite import file_of
 from scheduler.shard.runners.common.json_format import NotTimingsError
-from scheduler.shard.runners.common.junit import Dialect, junit_dialects
+from scheduler.shard.runners.common.junit import Dialect, is_source_file, junit_dialects
 from scheduler.shard.timings.read.fixture_times import move_fixtures_to_setup
 
-EARLIER_ATTEMPTS = {"flakyFailure", "flakyError", "rerunFailure", "rerunError"}
+OTHER_ATTEMPTS = {"flakyFailure", "flakyError", "rerunFailure", "rerunError"}
+SUBTEST = re.compile(r"(.*?::\w+|\w+)/.")
 # XML forbids these, but reporters copy a terminal's colour codes into it anyway.
 CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:27|x1[bB]);")
 
@@ -27,15 +35,13 @@ CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:27|x1[bB]);")
 def read_junit(text: str) -> list[Observation]:
     root = _parse(text)
     dialect = _dialect(root)
-    cases: list[Observation] = []
+    cases = {suite: _cases(suite, file, dialect) for suite, file in _suites(root)}
     setups: dict[str, float] = defaultdict(float)
-    for suite, file in _suites(root):
-        own = list(_cases(suite, file, dialect))
-        cases += own
-        files = {file_of(case.test) for case in own}
-        if dialect.shows_setup and len(files) == 1 and suite.find("testsuite") is None:
-            setups[files.pop()] += extra_time(_seconds(suite), own)
-    tests = add_up(case._replace(setup=setups.get(file_of(case.test), nan)) for case in cases)
+    for file, seconds in _setups(root, cases) if dialect.shows_setup else ():
+        setups[file] += seconds
+    tests = add_up(case for own in cases.values() for case in own)
+    if setups:
+        tests = [test._replace(setup=setups.get(_file(test.test), nan)) for test in tests]
     return move_fixtures_to_setup(root, tests)
 
 
@@ -87,11 +93,57 @@ def _suites(suite: Element, file: str = "") -> Iterator[tuple[Element, str]]:
             yield from _suites(inner, file)
 
 
-def _cases(suite: Element, file: str, dialect: Dialect) -> Iterator[Observation]:
-    for case in suite.findall("testcase"):
-        if test := dialect.test_id(case, suite, case.get("file") or file):
-            earlier = [_seconds(child) for child in case if child.tag in EARLIER_ATTEMPTS]
-            yield Observation(test, total([_seconds(case), *earlier]), _status(case))
+def _cases(suite: Element, file: str, dialect: Dialect) -> list[Observation]:
+    cases = [
+        _observation(test, case)
+        for case in suite.findall("testcase")
+        if (test := dialect.test_id(case, suite, case.get("file") or file))
+    ]
+    return _without_subtests(add_up(cases, dialect.repeats_are_retries))
+
+
+def _observation(test: str, case: Element) -> Observation:
+    others = [_seconds(child) for child in case if child.tag in OTHER_ATTEMPTS]
+    return Observation(
+        test,
+        total([_seconds(case), *others]),
+        _status(case),
+        retries=len(others),
+        retry_seconds=total([0.0, *others]),
+    )
+
+
+def _without_subtests(cases: list[Observation]) -> list[Observation]:
+    """`Parent/sub` is a part of `Parent`, unless it is a title in a file, such as `users/new`."""
+    tests = {case.test: case for case in cases}
+    for case in cases:
+        found = "/" in case.test and SUBTEST.match(case.test)
+        if found and (parent := tests.get(found[1])) and not is_source_file(file_of(case.test)):
+            del tests[case.test]
+            # Go leaves a subtest out of its parent's time if the subtest runs in parallel.
+            tests[parent.test] = parent._replace(seconds=max(parent.seconds, case.seconds))
+    return list(tests.values())
+
+
+def _setups(
+    suite: Element, cases: Mapping[Element, list[Observation]]
+) -> Iterator[tuple[str, float]]:
+    """The time outside the tests, for each outermost suite that is timed and holds one file.
+
+    A suite's time includes that of the suites inside it. node:test writes a test that has subtests
+    as such a suite.
+    """
+    inside = [case for inner in suite.iter() for case in cases.get(inner, ())]
+    files = {_file(case.test) for case in inside}
+    if suite.tag == "testsuite" and len(files) == 1 and not isnan(_seconds(suite)):
+        yield files.pop(), extra_time(_seconds(suite), inside)
+    else:
+        for inner in filter(cases.__contains__, suite):
+            yield from _setups(inner, cases)
+
+
+def _file(test: str) -> str:
+    return outer_class(file_of(test))
 
 
 def _status(case: Element) -> Status:
@@ -104,7 +156,7 @@ def _status(case: Element) -> Status:
 @lru_cache(maxsize=2**16)  # Times in whole milliseconds repeat often.
 def _parse_time(text: str) -> float:
     # Surefire groups thousands, as in 1,234.5, but a lone comma is a locale's decimal mark.
-    return parse_duration(text, mark="." if text.rfind(".") > text.rfind(",") else ",")
+    return parse_measured(text, mark="." if text.rfind(".") > text.rfind(",") else ",")
 
 
 def _seconds(element: Element) -> float:

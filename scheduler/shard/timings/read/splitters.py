@@ -8,7 +8,7 @@ from scheduler.inputs import limits
 from scheduler.shard.model.observation import Observation
 from scheduler.shard.runners.common.json_format import JsonFormat, checked_seconds, has_list
 
-RUNTIME_LINE = re.compile(r"^([^,;\t|]+\.\w+):(\d+(?:\.\d+)?(?:e-?\d+)?) *$")
+RUNTIME_LINE = re.compile(r"^([^,;\t|]+\.\w+):(-?\d+(?:\.\d+)?(?:e-?\d+)?) *$")
 
 
 def _cypress_split(document: Any) -> list[Observation]:

@@ -7,8 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from scheduler.errors import Faults, InputError, did_you_mean, warn
+from scheduler.inputs.numbers import parse_number
 from scheduler.inputs.tables import Table, is_total, read_table
-from scheduler.shard.model.observation import Status, status_of
+from scheduler.shard.model.observation import MOST_RETRIES, Status, parse_measured, status_of
 from scheduler.shard.model.suite_names import SUITE_COLUMN
 from scheduler.shard.timings.observations import COLUMNS
 
@@ -25,6 +26,11 @@ HEADERS = {
     "file": ["file", "filename", "file path", "test file", "spec", "spec file", "path"],
     "status": ["status", "outcome", "result", "state"],
     "setup": ["file setup"],
+    "retries": ["retries"],
+    "retry_seconds": ["retry seconds"],
+    "machine": ["machine", "shard"],
+    "startup": ["startup"],
+    "commit": ["commit", "commit sha", "commit hash", "git sha", "sha", "revision"],
 }
 # Some exports give only a test's short name, and keep the rest of its id in these columns.
 _SCOPES = {
@@ -33,6 +39,7 @@ _SCOPES = {
     "middle suite": ["suite"],
     "sub suite": ["sub suite"],
 }
+_TEXTS = ("suite", "run", "test", "file", "machine", "commit")
 FORMAT_COLUMN = "evenly_format"
 """A history has this column only if Evenly started it."""
 
@@ -57,23 +64,20 @@ def read_rows(table: Table, unit: float | None = None) -> pd.DataFrame:
     """The table's rows with no retries added up, indexed by their position in the table."""
     with Faults() as faults:
         with faults.at():
-            seconds = table.seconds("seconds", unit)
+            seconds = table.seconds("seconds", unit, parse_measured)
         with faults.at():
             dates = pd.Series(table.moments("date")[0], dtype=object)
-        setup = table.seconds("setup") if "setup" in table else []
-    texts = {field: pd.Series(table[field], dtype="str") for field in ("run", "test", "file")}
-    rows = pd.DataFrame(texts).assign(
+        setup = table.seconds("setup", parse=parse_measured) if "setup" in table else []
+    texts = {field: pd.Series(table[field], dtype="str") for field in _TEXTS if field in table}
+    rows = pd.DataFrame(dict.fromkeys(_TEXTS, "") | texts).assign(
         source=str(table.path),
-        retries=0,
-        retry_seconds=0.0,
-        machine="",
-        startup=float("nan"),
-        commit="",
-        suite=pd.Series(table["suite"], dtype="str") if "suite" in table else "",
         date=dates.map({moment: _in_utc(moment) for moment in dates.dropna().unique()}),
         seconds=pd.Series(seconds, dtype=float),
         setup=pd.Series(setup, dtype=float),
         status=pd.Series(table["status"]).map({w: status_of(w).value for w in {*table["status"]}}),
+        retries=_optional(table, "retries").fillna(0),
+        retry_seconds=_optional(table, "retry_seconds").fillna(0),
+        startup=_optional(table, "startup"),
     )
     if _has_full_ids(table):  # Its `file` is where a test is defined, not where it runs.
         rows = rows.assign(
@@ -92,12 +96,46 @@ def observations(table: Table, unit: float | None) -> pd.DataFrame:
         rows["run"] = rows["run"].mask(~named & rows["date"].isna(), "0")
     if not retried.any():
         return rows
-    attempts = rows[retried].sort_values("seconds").groupby(key)
-    firsts = ["source", "retries", "retry_seconds", "machine", "startup", "commit"]
-    rules = {"date": "max", "setup": "max", "status": "min"}
-    added = attempts.agg(dict.fromkeys(firsts, "first") | rules)
-    added["seconds"] = attempts["seconds"].sum(min_count=1)
-    return pd.concat([rows[~retried], added.reset_index()])
+    return pd.concat([rows[~retried], _added_up(rows[retried], key)])
+
+
+def _added_up(repeats: pd.DataFrame, key: list[str]) -> pd.DataFrame:
+    """Rows are in no known order, so the best one counts as the last attempt.
+
+    Any other row is a retry if it failed. If it passed, it may be another test with the same name.
+    """
+    rows = repeats.sort_values(["status", "seconds", "machine", "startup", "commit"])
+    is_retry = rows.duplicated(key) & (rows["status"] == Status.FAILED.value)
+    by_test = rows.assign(
+        retries=rows["retries"] + is_retry,
+        retry_seconds=rows["retry_seconds"].mask(is_retry, rows["seconds"]),
+    ).groupby(key)
+    added = by_test.agg(
+        dict.fromkeys(["source", "status", "machine", "startup", "commit"], "first")
+        | dict.fromkeys(["date", "setup"], "max")
+        | dict.fromkeys(["retries", "retry_seconds"], "sum")
+    )
+    return added.assign(seconds=by_test["seconds"].sum(min_count=1)).reset_index().astype(COLUMNS)
+
+
+def _optional(table: Table, field: str) -> "pd.Series[float]":
+    """A column of numbers that another tool's table may use for something else."""
+    values: list[float | None] = []
+    try:
+        if field == "retries" and field in table:
+            values = table.parse(field, _count)
+        elif field in table:
+            values = table.seconds(field, parse=parse_measured)
+    except InputError as error:
+        first = error.faults[0]
+        warn(f"The column {table.heading(field)!r} is not used. {first.message}", first.place)
+    return pd.Series(values or None, range(len(table)), dtype=float)
+
+
+def _count(text: str) -> float:
+    if not (count := parse_number(text)).is_integer() or count > MOST_RETRIES:
+        raise InputError(f"{text!r} is not a number of retries.")
+    return count
 
 
 def _has_full_ids(table: Table) -> bool:

@@ -7,7 +7,9 @@ from itertools import permutations
 import pytest
 
 from scheduler import shard
-from scheduler.shard.ci import PIPELINE_IDS
+from scheduler.errors import InputWarning
+from scheduler.shard.ci import COMMIT_IDS, PIPELINE_IDS
+from scheduler.shard.runners.labels import Label, add_labels
 
 # Each child starts from a server that has paid for the imports once.
 PROCESSES = multiprocessing.get_context("forkserver" if os.name == "posix" else "spawn")
@@ -15,8 +17,9 @@ PROCESSES.set_forkserver_preload(["scheduler.shard.actions.record"])
 
 
 @pytest.fixture(autouse=True)
-def outside_ci(monkeypatch):
-    for name in PIPELINE_IDS:
+def outside_ci(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for name in (*PIPELINE_IDS, *COMMIT_IDS):
         monkeypatch.delenv(name, raising=False)
 
 
@@ -58,12 +61,56 @@ def test_recording_a_report_twice_changes_nothing(report, history, run):
     assert history.read_bytes() == before
 
 
-def test_a_job_that_is_run_again_leaves_its_pass_in_any_order(report, tmp_path):
+def test_a_job_that_is_run_again_leaves_its_pass_and_its_failure_in_any_order(report, tmp_path):
     reports = [report("<failure/>", a=60), report(a=5), report(a=4)]
     for number, order in enumerate(permutations(reports)):
         for path in order:
             shard.record(path, history := tmp_path / f"{number}.csv", run="1")
-        assert rows(history, "seconds", "status") == [("5", "passed")]
+        assert rows(history, "seconds", "status") == [("5", "passed"), ("60", "failed")]
+    assert shard.record(reports, history, run="1").changed == 0
+    read = shard.read_timings(history).observations[["status", "retries", "retry_seconds"]]
+    assert read.to_numpy().tolist() == [["passed", 1, 60]]
+
+
+def test_the_commit_the_machine_and_the_retries_are_kept(report, history, monkeypatch):
+    monkeypatch.setenv("GITHUB_SHA", "0123456789" * 4)
+    plain, retried = report(a=9), report('<flakyFailure time="2"/>', a=1)
+    add_labels([retried], Label("shop", "2", 1.23456))
+    add_labels([plain], Label("shop"))
+    for path in (plain, retried):
+        shard.record(path, history, run="1")
+
+    assert shard.record([retried, plain], history, run="1").changed == 0
+    columns = ["seconds", "retries", "retry_seconds", "machine", "startup", "commit"]
+    read = shard.read_timings(history).observations[columns]
+    assert read.to_numpy().tolist() == [[3, 1, 2, "2", 1.235, "012345678901"]]
+
+
+def test_unlabelled_reports_are_machines_unless_they_hold_one_file(report, history):
+    for path in (report(a=1, b=1), report(c=1, d=1), report(e=1)):
+        shard.record(path.rename("junit.xml"), history, run="1")
+    a, b, c, d, e = (machine for _, machine in rows(history, "test", "machine"))
+    assert ("" != a == b != c == d != "", e) == (True, "")
+
+
+def test_timings_of_many_runs_are_added_with_their_own_dates(tmp_path, history):
+    kept = [("2027-01-02", "z", "b1", "2"), ("2027-01-03T09:30:00", "a", "c2", "3")]
+    lines = [f"{','.join(row)},t\n" for row in [("2027-01-01", "y", "a0", "1"), *kept]]
+    (tmp_path / "other.csv").write_text(f"date,run,commit,seconds,test\n{''.join(lines)}")
+    timings = shard.read_timings("other.csv")
+
+    assert shard.record(timings, history, keep=2).runs == ("y", "z", "a")
+    assert rows(history, "date", "run", "commit", "seconds") == kept
+    again = shard.record(timings, history, keep=2)
+    assert (again.changed, again.trimmed) == (0, 0)
+
+
+def test_a_run_with_only_impossible_times_is_recorded_and_planned_from(report, history):
+    with pytest.warns(InputWarning, match="no time for 2 tests"):
+        shard.record(report(a=1652744480.6, b=-1652744480.6), history)
+    assert rows(history, "test", "seconds") == [("a", ""), ("b", "")]
+    with pytest.warns(InputWarning):
+        assert len(shard.plan(history, 2).saved().rows) == 2
 
 
 @pytest.mark.parametrize("runs", [["9", "10"], ["b", "a"], ["b", "1"], [None, None]])
@@ -156,7 +203,7 @@ def test_a_history_in_the_folder_of_reports_is_not_a_report(report, history):
         ('{"a": 1}', "who,what\nme,you\n", "No column is called 'test'"),
         ('{"a": 1}', '{"a": 2}', "history.csv"),
         ('{"a": 1}', "test,seconds\na,soon\n", "line 2"),
-        ('{"a": 1}', "test,seconds,evenly_format\na,1,3\n", "newer format 3"),
+        ('{"a": 1}', "test,seconds,evenly_format\na,1,4\n", "newer format 4"),
     ],
 )
 def test_bad_input_leaves_the_history_as_it_was(evenly, history, reported, stored, message):

@@ -113,11 +113,11 @@ def test_an_old_history_keeps_its_rows_and_serves_a_suite_that_now_has_a_name():
     Path("history.csv").write_text(OLD_HISTORY)
     assert planned(suite="api") == {"a.js::x": 7, "b.js::x": 5}
 
-    shard.record(report("api", a=7), "history.csv", run=2)
+    shard.record(report("api", a=7), "history.csv", run=2, commit="")
 
     assert planned() == planned(suite="api") == {"a.js::x": 7, "b.js::x": 5}
     header, *old, new = Path("history.csv").read_text().splitlines()
-    assert (header, new[-6:]) == (f"{OLD_HISTORY.split()[0]},evenly_suite", ",2,api")
+    assert (header, new[-6:]) == (f"{OLD_HISTORY.split()[0]},evenly_suite", ",3,api")
     assert old == [f"{line}," for line in OLD_HISTORY.split()[1:]]
 
 

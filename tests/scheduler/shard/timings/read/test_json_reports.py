@@ -10,6 +10,8 @@ from scheduler.shard.runners.common.json_format import json_reports
 from scheduler.shard.timings.read.json_reports import read_json
 from scheduler.shard.timings.read.splitters import JSON_FORMATS
 
+ATTEMPTS = ["seconds", "status", "retries", "retry_seconds"]
+
 
 def attempt(start, ms, status="passed"):
     at = f"2027-01-02T10:00:{start:02}.000Z"
@@ -58,6 +60,32 @@ def test_vitest_names_a_test_as_its_junit_does(read):
     assert rows["setup"].isna().all()
 
 
+def test_playwright_counts_only_the_attempts_that_failed_unexpectedly(read):
+    report = playwright_report(
+        flaky=[attempt(0, 1000, "timedOut"), attempt(1, 2000, "failed"), attempt(3, 500)],
+        serial=[attempt(4, 1000), attempt(5, 1000)],
+        known_bug=[attempt(6, 1000, "failed")],
+    )
+    report["suites"][0]["suites"][0]["specs"][2]["tests"][0]["expectedStatus"] = "failed"
+    assert read(report)[ATTEMPTS].to_numpy().tolist() == [
+        [3.5, "passed", 2, 3],
+        [2, "passed", 0, 0],
+        [1, "passed", 0, 0],
+    ]
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [{"invocations": 3, "duration": 1000}, {"failureMessages": ["a", "b"], "duration": 3000}],
+    ids=["Jest", "Vitest"],
+)
+def test_retries_are_a_part_of_the_test_and_not_of_its_files_setup(read, marks):
+    file = jest_file("a.test.js", 3500, card=0)
+    file["assertionResults"][0] |= marks
+    rows = read({"testResults": [file]})
+    assert rows[[*ATTEMPTS, "setup"]].to_numpy().tolist() == [[3, "passed", 2, 2, 0.5]]
+
+
 def test_a_shared_rspec_example_belongs_to_the_file_that_runs_it(read):
     example = {"id": "./a_spec.rb[1:2]", "file_path": "./shared.rb", "status": "passed"}
     rows = read({"examples": [example | {"full_description": "Cart adds", "run_time": 2}]})
@@ -90,7 +118,7 @@ def test_a_repeat_in_a_splitters_file_is_another_observation(read):
         ("[" * 100_000, "nested far deeper"),
         ("// timings\n{}", "damaged"),
         ("7", "holds no timings"),
-        ({"a.py::b": -1}, "'a.py::b' is -1"),
+        ({"a.py::b": 1, "a.py::c": "soon"}, "'a.py::c' is 'soon'"),
         ('{"a.py::b": NaN}', "is nan"),
         ({"name": "shop", "scripts": {}}, "holds no timings"),
         ({"durations": [{"spec": "a"}]}, "looks like cypress-split"),

@@ -29,6 +29,55 @@ def test_pytest_attempts_add_up_and_a_failure_stands(read):
     assert rows[["seconds", "status"]].to_numpy().tolist() == [[4, "failed"]]
 
 
+@pytest.mark.parametrize(
+    ("suite", "endings", "retries"),
+    [
+        ('name="pytest" tests="1"', ["", "", ""], 2),
+        ('name="pytest" tests="2"', ["", "<failure/>", "<error/>"], 1),
+        ('name="pytest" tests="3"', ["", "", ""], 0),
+        ('name="cart"', ["", "", ""], 0),
+    ],
+    ids=["reruns", "a rerun and a teardown error", "--dist each", "namesakes"],
+)
+def test_a_repeated_name_is_not_always_a_retry(read, suite, endings, retries):
+    cases = "".join(f'<testcase classname="t" name="a" time="2">{e}</testcase>' for e in endings)
+    rows = read(f"<testsuite {suite}>{cases}</testsuite>")
+    assert rows[["seconds", "retries", "retry_seconds"]].to_numpy().tolist() == [
+        [6, retries, 2 * retries]
+    ]
+
+
+def test_surefire_shows_retries_with_or_without_their_times(read):
+    rows = read("""<testsuite>
+        <testcase classname="A" name="flaky" time="1"><flakyFailure time="3"/></testcase>
+        <testcase classname="A" name="broken" time="1"><error/><rerunError/><rerunFailure/>
+        </testcase></testsuite>""")
+    assert rows[["seconds", "status", "retries", "retry_seconds"]].to_numpy().tolist() == [
+        [4, "passed", 1, 3],
+        [1, "failed", 2, 0],
+    ]
+
+
+def test_subtests_are_a_part_of_their_parent(read):
+    times = {"TestA/x": 1, "TestA/x/y": 1, "TestA": 3, "TestParallel": 0, "TestParallel/x": 2}
+    cases = [f'<testcase classname="m/p" name="{n}" time="{s}"/>' for n, s in times.items()]
+    titles = [f'<testcase file="a.js" name="{n}" time="1"/>' for n in ("users", "users/new")]
+    assert read(f"<testsuite>{''.join(cases + titles)}</testsuite>")["seconds"].to_dict() == {
+        "m/p::TestA": 3,
+        "m/p::TestParallel": 2,
+        "a.js::users": 1,
+        "a.js::users/new": 1,
+    }
+
+
+def test_a_node_test_with_subtests_counts_once(read):
+    rows = read("""<testsuites><testsuite name="parent" time="6">
+        <testcase name="a" time="2" classname="test"/>
+        <testsuite name="b" time="3"><testcase name="c" time="2" classname="test"/></testsuite>
+        </testsuite></testsuites>""")
+    assert rows[["seconds", "setup"]].to_numpy().tolist() == [[2, 2], [2, 2]]
+
+
 def test_measured_fixtures_leave_the_test_that_held_them(read):
     rows = read(
         pytest_report("""
@@ -110,7 +159,7 @@ def test_times_in_the_writers_locale(read, time, seconds):
         ('<testsuite><testcase name="a" time="1"/>', "cut short"),
         ("", "empty"),
         ('<testsuite><testcase name="a"/></testsuite>', "no times"),
-        ('<testsuite><testcase name="a" time="-1"/></testsuite>', "'a'.*negative"),
+        ('<testsuite><testcase name="a" time="soon"/></testsuite>', "'a'.*not a duration"),
         ("<coverage/>", "Give JUnit XML"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><testsuite/>', "entities"),
         ("<testsuite>" * 99 + "</testsuite>" * 99, "levels of nesting"),

@@ -96,7 +96,26 @@ def test_a_skipped_test_has_run_and_a_file_that_did_not_load_has_not(tmp_path):
     (skipped := tmp_path / "1.xml").write_text(REPORT.format("./a.js", "<skipped/>"))
     broken = {"testResults": [{"name": "/ci/b.js", "assertionResults": []}]}
     (tmp_path / "2.json").write_text(json.dumps(broken))
-    assert sources.tests_run(tmp_path, ["a.js", "b.js"], ".") == {skipped: {"a.js"}}
+    shown = sources.tests_run(tmp_path, ["a.js", "b.js"], ".")
+    assert {path: report.tests for path, report in shown.items()} == {skipped: {("a.js", "")}}
+
+
+@pytest.mark.parametrize("time", [-1652744480.6, 1652744480.6, 1e18])
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<testsuite time="1"><testcase file="a.js" name="x" time="TIME"/></testsuite>',
+        '{"examples": [{"file_path": "a.js", "full_description": "x", "status": "passed",'
+        ' "run_time": TIME}]}',
+        '{"a.js::x": TIME}',
+        "test,seconds\na.js::x,TIME",
+    ],
+    ids=["JUnit", "a JSON report", "a splitter", "a table"],
+)
+def test_a_time_from_a_frozen_clock_is_no_time(read, text, time):
+    with pytest.warns(InputWarning, match="no time for 1 test"):
+        rows = read(text.replace("TIME", str(time)))
+    assert rows.loc["a.js::x", ["seconds", "setup"]].isna().all()
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,17 @@ def test_repeats_add_up_within_a_run_only(read):
     assert read("test,seconds\na,5\na,2")["seconds"].tolist() == [5, 2]
 
 
+def test_a_repeated_row_is_a_retry_only_after_a_failure(read):
+    lines = "1,flaky,2,ok\n1,flaky,5,failed\n1,twin,1,ok\n1,twin,1,ok\n" + "1,broken,3,failed\n" * 3
+    rows = read(f"run,test,seconds,status\n{lines}")[["retries", "retry_seconds"]]
+    assert rows.T.to_dict("list") == {"flaky": [1, 5], "twin": [0, 0], "broken": [2, 6]}
+
+
+def test_a_column_that_only_shares_its_name_with_a_historys_is_left_out(read):
+    with pytest.warns(InputWarning, match="line 2: The column 'Retries' is not used"):
+        assert read("test,seconds,Retries\na,1,allowed")["retries"].tolist() == [0]
+
+
 def test_pytest_csv_has_a_row_for_each_attempt_and_the_defining_file(read):
     row = 'test_a.py::T::test_b,test_a,test_b,base.py,failed,"two\nlines",9.5e-01\n'
     rows = read("id,module,name,file,status,message,duration\n" + row * 2)
@@ -105,7 +116,7 @@ def test_an_exports_options_do_not_apply_to_evenlys_history(read):
     [
         ("test,secnds\na,1", {}, "line 1: .*Did you mean 'secnds'"),
         ("case,took\na,1", {}, "--columns"),
-        ("date,test,seconds\nsoon,a,-1", {}, "line 2: .*negative.*\n.*line 2: .*not a date"),
+        ("date,test,seconds\nsoon,a,x", {}, "line 2: .*not a duration.*\n.*line 2: .*not a date"),
         ("test,seconds\na,1\n,5", {}, "line 3: .*no test"),
         ("test,seconds\na,\nb,", {}, "no times"),
         ("test,seconds\na,1", {"columns": {"tset": "test"}}, "Did you mean 'test'"),
