@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from scheduler.shard.matching import in_file, match, parse_id
+from scheduler.shard.matching import in_file, inner_class, match, parse_id
 from scheduler.shard.model.observation import Status
 from scheduler.shard.model.suite import Suite
 from scheduler.shard.timings.estimates.renames import find_renames
@@ -67,6 +67,8 @@ def _part(reported: str, listed: str) -> str:
     if reported == listed:
         return ""
     part, whole = parse_id(reported), parse_id(listed)
+    if inner_class(reported) != inner_class(listed):
+        return reported
     is_part = (part.name and not whole.name) or (part.project and not whole.project)
     return f"[{part.project}]{part.name}" if is_part else ""
 
