@@ -65,7 +65,9 @@ def _runs(path: Path) -> Iterator[tuple[QueuePlan, World, list[list[str]]]]:
     for now, machines in zip(range(min(12, age.max())), cycle(range(4, 9))):
         seconds = rows[age == now].groupby("test")["seconds"].mean().to_dict()
         with warnings.catch_warnings(action="ignore", category=InputWarning):
-            made = shard.plan(shard.Timings(rows[age > now]), machines, tests=[*seconds], quick=True)
+            made = shard.plan(
+                shard.Timings(rows[age > now]), machines, tests=[*seconds], quick=True
+            )
         plan = replace(queue_plan(made.saved(), made.suite, made.estimates), startup=RESTART)
         tests = {test.id: test for test in made.suite.tests}
         world = World(tests, seconds, {}, [Host()] * machines, restart=RESTART)

@@ -52,7 +52,16 @@ def was_typed(name: str) -> bool:
 
 def queue_to_read(queue: str | None, files: object) -> str | None:
     """If files are named, the queue is read only when --queue asks for it too."""
-    return (queue or "").strip() or None if was_typed("queue") or not files else None
+    named = (queue or "").strip()
+    return named if named and (was_typed("queue") or not files) else None
+
+
+def queue_or_files(queue: str | None, files: object, kind: str) -> str | None:
+    """The queue, for a command that reads either it or files."""
+    chosen = queue_to_read(queue, files)
+    if bool(chosen) == bool(files):
+        raise click.UsageError(f"Give either {kind} or --queue.")
+    return chosen
 
 
 def _columns(ctx: click.Context, option: click.Parameter, text: str | None) -> dict[str, str]:

@@ -9,7 +9,7 @@ from scheduler.cli.shard._planning import Inputs, machines_option, planning_opti
 
 
 @click.command()
-@click.argument("timings", metavar="HISTORY...", nargs=-1, type=PATH, required=True)
+@click.argument("timings", metavar="[HISTORY]...", nargs=-1, type=PATH)
 @machines_option
 @click.option(
     "--last", type=int, default=20, show_default=True, metavar="N", help="How many runs to score."
@@ -20,7 +20,8 @@ from scheduler.cli.shard._planning import Inputs, machines_option, planning_opti
 def backtest(inputs: Inputs, machines: int, last: int, outputs: Outputs, as_json: bool) -> None:
     """Compare the methods: plan from earlier runs, and score on the next run.
 
-    With --tests, only the listed tests are counted in each run.
+    The history is in files, or in a --queue. Two of the methods replay a live queue, so you can see
+    what one would gain. With --tests, only the listed tests are counted in each run.
     """
     timings = inputs.read_timings(outputs, report_formats(shard.BACKTEST_REPORT))
     keywords = inputs.keywords(outputs)

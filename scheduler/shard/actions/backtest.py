@@ -14,13 +14,20 @@ from scheduler.shard.actions.plan import choose_suite, prepare
 from scheduler.shard.id_list import IdList, ids_in
 from scheduler.shard.matching import match
 from scheduler.shard.model.options import Model
+from scheduler.shard.model.plan_file import Row, SavedPlan
+from scheduler.shard.queue.plan import queue_plan
+from scheduler.shard.queue.simulation import Host, World, one_queue_makespan, stealing_makespan
+from scheduler.shard.runners.registry import takes_live_work
 from scheduler.shard.solve.baselines import equal_count, lpt
 from scheduler.shard.solve.bounds import lower_bound
+from scheduler.shard.solve.encode import Workload
 from scheduler.shard.solve.judge import machine_times
 from scheduler.shard.solve.optimise import optimise
 from scheduler.shard.timings.observations import Timings
 from scheduler.shard.timings.read.folders import Paths
 from scheduler.shard.timings.read.sources import read_timings
+
+STEALING = "Evenly with stealing"
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +94,7 @@ def _scores(
     # Tests come and go over a history, so warnings about unknown tests would only be noise.
     with warnings.catch_warnings(action="ignore", category=InputWarning):
         _, suite, _, actual = prepare(run, None, model)
-        *_, estimated = prepare(past, suite, model)
+        *_, estimates, estimated = prepare(past, suite, model)
         *_, from_last_run = prepare(previous, suite, model)
     assignments = {
         # The error in the estimates is far larger than what a longer search would gain.
@@ -99,3 +106,19 @@ def _scores(
     bound = lower_bound(actual, machines).seconds
     for method, assignment in assignments.items():
         yield method, machine_times(actual, assignment, machines).max() / 1000, bound
+
+    places = (assignments["Evenly"] + 1).tolist()
+    rows = map(Row, (test.id for test in suite.tests), places, (estimates.ms / 1000).tolist())
+    plan = queue_plan(SavedPlan(machines, tuple(rows), vars(model)), suite, estimates)
+    world = _world(actual, machines, takes_live_work(suite.runner), plan.startup)
+    yield STEALING, stealing_makespan(plan, world), bound
+    yield "One longest-first queue", one_queue_makespan(plan, world), bound
+
+
+def _world(actual: Workload, machines: int, live: bool, restart: float) -> World:
+    """The machines are alike and start together, as they do for the other methods."""
+    tests = {test.id: test for test in actual.tests}
+    seconds = dict(zip(tests, (actual.durations / 1000).tolist(), strict=True))
+    files = [test.file for test in actual.tests]
+    setups = dict(zip(files, (actual.setups[actual.files] / 1000).tolist(), strict=True))
+    return World(tests, seconds, setups, [Host()] * machines, actual.workers, live, restart)

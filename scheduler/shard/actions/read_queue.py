@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from scheduler.shard.timings.observations import Timings
 
 
-def read_queue(queue: Address, suite: str | None = None) -> "Timings":
-    """The recent runs of the main branch and of the current branch."""
+def read_queue(queue: Address, suite: str | None = None, run: str | None = None) -> "Timings":
+    """The recent runs of the main branch and of the current branch, or only the one named `run`."""
     store = _open(queue, suite)
-    if not store.history:
-        warn(f"The queue at {store.store.name} has no times of the suite {store.suite!r}.")
-    return to_timings(store.history, store.store.name, store.suite)
+    runs = [each for each in store.history if run in (None, each.run)]
+    if not runs:
+        which = "" if run is None else f" in run {run!r}"
+        warn(f"The queue at {store.store.name} has no times of the suite {store.suite!r}{which}.")
+    return to_timings(runs, store.store.name, store.suite)
 
 
 def verify_queue(

@@ -43,7 +43,7 @@ def _summary(methods: pd.DataFrame) -> Iterator[str]:
     yield f"Planned from earlier runs, Evenly's splits took {format_duration(ours)} on average."
     for method, theirs in others:
         by = f"{format_duration(abs(theirs - ours))} {'longer' if theirs > ours else 'less'}"
-        yield f"{method} took {'as long' if theirs == ours else by}."
+        yield f"{method} took {'as long' if abs(theirs - ours) < 0.001 else by}."
 
 
 def _methods(methods: pd.DataFrame) -> Section:

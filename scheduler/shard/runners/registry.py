@@ -31,6 +31,11 @@ def check_runner(name: str | None) -> None:
         raise InputError(f"The runner {name!r} is not one of {', '.join(RUNNERS)}.{hint}")
 
 
+def takes_live_work(name: str | None) -> bool:
+    """Whether one start of the runner can take many batches. With no name, that is assumed."""
+    return name is None or bool(load(name, "adapter", RUNNERS[name]).live)
+
+
 @cache
 def load_all(module: str, name: str) -> list[Any]:
     return [found for runner in RUNNERS if (found := load(runner, module, name))]

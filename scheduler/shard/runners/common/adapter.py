@@ -58,6 +58,8 @@ class Adapter(ABC):
     """The options with which the runner passes when it finds no tests."""
     has_hook = False
     """Whether a hook says when each test starts and ends."""
+    live = False
+    """Whether recent versions of the runner take many batches in one start."""
 
     def __init__(self, command: Command) -> None:
         for option in filter(command.has, self.shard_options):

@@ -30,7 +30,7 @@ Facts = Mapping[str, Mapping[str, Any]]
 
 
 class Pytest(Adapter):
-    has_hook = True
+    has_hook = live = True
 
     def __init__(self, command: Command) -> None:
         if (given := os.environ.get("PYTHONHASHSEED") or HASH_SEED) != HASH_SEED:

@@ -22,6 +22,8 @@ def test_a_plan_does_not_see_the_run_that_scores_it(tmp_path):
         ["1", "LPT on the estimates", 15, 10, 0.5],
         ["1", "LPT on the last run", 15, 10, 0.5],
         ["1", "Equal count", 10, 10, 0],
+        ["1", "Evenly with stealing", 10, 10, 0],
+        ["1", "One longest-first queue", 10, 10, 0],
     ]
 
 
@@ -35,6 +37,17 @@ def test_a_time_out_misleads_only_the_method_that_trusts_the_last_run(tmp_path):
 def test_the_model_and_the_listed_tests_apply(tmp_path):
     history = write(tmp_path / "h.csv", (5, 5, 5, 5), (5, 5, 5, 5))
     assert set(shard.backtest(history, 2, tests=["a", "b"], setup=3).scores["makespan"]) == {8}
+
+
+def test_a_runner_that_must_start_again_gains_less_from_stealing(tmp_path):
+    history = write(tmp_path / "h.csv", (90, 30, 30, 30), (50, 50, 50, 50))
+
+    def stealing(runner):
+        scores = shard.backtest(history, 2, runner=runner).scores.set_index("method")
+        return scores["makespan"]["Evenly with stealing"]
+
+    assert stealing("pytest") == 100
+    assert 100 < stealing("cypress") < 150
 
 
 def test_one_run_is_too_few(tmp_path):
