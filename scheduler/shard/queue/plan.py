@@ -22,6 +22,10 @@ SHORTEST = 0.001
 """The seconds of a test that is too quick to time."""
 USUAL_STARTUP = 1.0
 """The seconds that a runner is assumed to need for a start, until one has been timed."""
+LONG = 0.05
+"""A job is long if it takes this part of a machine's share. Begun late, it would delay the run."""
+CHEAP_SETUP = 0.1
+"""A long job may run apart from the rest of its file if the set-up is this part of the job."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +92,10 @@ class QueuePlan:
         ]
 
     @cached_property
+    def long(self) -> float:
+        return LONG * sum(self.work) / self.machines
+
+    @cached_property
     def tests(self) -> list[str]:
         return [test for job in self.jobs for test in job.tests]
 
@@ -130,24 +138,28 @@ def queue_plan(saved: SavedPlan, suite: Suite, estimates: "Estimates | None" = N
     """Orders each share of a plan that has exactly the suite's tests.
 
     New, long and unsteady work goes first, so that surprises come while there is time to make up
-    for them. The tests of a file stay together and keep their order.
+    for them. Apart from long jobs, the tests of a file stay together and keep their order.
     """
     rows = {row.test: row for row in saved.rows}
     setups, doubts = _setups(saved, suite, estimates), _doubts(suite, estimates)
-    files: dict[tuple[int, int, str], list[Job]] = defaultdict(list)
+    # Only a run under Evenly shows a runner's set-up, and it shows the start-up too.
+    knows_setup = bool(doubts and estimates and (estimates.startup or not suite.runner))
+    long = LONG * sum(row.seconds for row in saved.rows) / saved.machines if knows_setup else inf
+    blocks: dict[tuple[int, int, str | Job], list[Job]] = defaultdict(list)
     for tests in grouped(suite, saved.model.get("split"), saved.model.get("together", ())):
         first = tests[0]
         job = job_of(tests, [rows[test.id].seconds for test in tests], setups.get(first.file, 0))
-        files[rows[first.id].machine, job.stage, first.file].append(job)
+        is_apart = job.seconds > max(long, job.setup / CHEAP_SETUP)
+        blocks[rows[first.id].machine, job.stage, job if is_apart else job.file].append(job)
 
     def risk(job: Job) -> float:
         return job.setup + job.seconds + sum(doubts.get(test, 0) for test in job.tests)
 
     jobs: list[Job] = []
     sizes = [0] * saved.machines
-    for key in sorted(files, key=lambda key: (*key[:2], -max(map(risk, files[key])))):
-        jobs += files[key]
-        sizes[key[0] - 1] += len(files[key])
+    for key in sorted(blocks, key=lambda key: (*key[:2], -max(map(risk, blocks[key])))):
+        jobs += blocks[key]
+        sizes[key[0] - 1] += len(blocks[key])
     startup = estimates.startup / 1000 if estimates else 0
     return QueuePlan(jobs, sizes, startup or USUAL_STARTUP)
 

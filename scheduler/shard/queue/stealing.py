@@ -97,13 +97,15 @@ def _stolen(state: RunState, taker: Taker, now: float) -> Iterator[int]:
 
 
 def _cheapest_first(state: RunState, machine: int, taker: Taker) -> Iterator[int]:
-    """A file that is open here, or nowhere, wastes no set-up. Otherwise, long jobs come first."""
+    """Wastes the least set-up, then takes long jobs, then keeps files whole and in their order."""
     share, jobs = state.plan.shares[machine], state.plan.jobs
 
-    def cost(job: int) -> tuple[bool, float, bool, int]:
-        file, setup, stage = jobs[job].file, jobs[job].setup, jobs[job].stage
-        waste = setup if file != taker.file and file in state.opened else 0
-        return stage < taker.stage, waste, file != taker.file, job
+    def cost(number: int) -> tuple[float, ...]:
+        job = jobs[number]
+        is_shared = job.file != taker.file and job.file in state.opened
+        length = job.seconds if job.seconds > state.plan.long else 0
+        waste = job.setup * is_shared
+        return job.stage < taker.stage, waste, -length, is_shared, job.file != taker.file, number
 
     ends = [
         islice((job for job in state.unclaimed_in(side) if job not in taker.unable), SEARCHED)
