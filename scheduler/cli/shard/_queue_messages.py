@@ -20,12 +20,11 @@ def planned_line(share: shard.Share) -> str:
 
 
 def result_lines(result: shard.QueueResult) -> Iterator[str]:
-    failed = set(result.failed)
-    crashed = set(result.crashed)
-    yield from _named("Killed the runner once, and was tried again", sorted(crashed - failed))
-    yield from _named("Killed the runner, and failed", sorted(crashed & failed))
+    killers = set(result.killers)
+    yield from _named("Tried again after a crash", sorted({*result.tried_again} - killers))
+    yield from _named("Failed by killing the runner twice", result.killers)
     if result.starts > 1:  # The runner's last summary does not show the failures of earlier starts.
-        yield from _named("Failed", sorted(failed - crashed))
+        yield from _named("Failed", sorted({*result.failed} - killers))
     yield from _named("Failed on a machine that was stopped", result.failed_elsewhere)
     yield from _named("Did not run on any machine", result.missing)
     stolen = f", {result.stolen:,} of them taken from other machines" if result.stolen else ""

@@ -49,8 +49,10 @@ class QueueResult:
     starts: int
     """How often it started the runner."""
     failed: Sequence[str]
-    crashed: Sequence[str]
-    """The tests that killed the runner. Those that did so twice have failed."""
+    tried_again: Sequence[str]
+    """The tests that were running when the runner crashed."""
+    killers: Sequence[str]
+    """Those of them that crashed it again, and so failed."""
     failed_elsewhere: Sequence[str]
     """The tests that failed on a machine which was stopped before it could say so."""
     missing: Sequence[str]
@@ -230,7 +232,8 @@ def _result(machine: Machine, starts: int) -> QueueResult:
         stolen=sum(owner != machine.settings.number for owner in owners),
         starts=starts,
         failed=sorted(backlog.failed),
-        crashed=sorted(backlog.crashes),
+        tried_again=sorted(backlog.suspects),
+        killers=sorted(backlog.killers),
         failed_elsewhere=[plan.tests[test] for test in machine.adopted],
         missing=machine.missing(),
     )

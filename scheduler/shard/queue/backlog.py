@@ -1,6 +1,6 @@
 """The work that one machine has claimed, on its way through the runner."""
 
-from collections import Counter, deque
+from collections import deque
 from math import exp, isnan, log, nan
 from typing import NamedTuple
 
@@ -8,8 +8,6 @@ from scheduler.shard.model.observation import Observation, Status
 from scheduler.shard.queue.in_flight import InFlight
 from scheduler.shard.queue.plan import Job, QueuePlan
 
-TRIES = 2
-"""A test that has killed its runner this often has failed."""
 AHEAD = 3
 """A live runner gets this many claimed units for each worker, so that it need not wait for more."""
 JITTER = 0.005
@@ -50,7 +48,10 @@ class Backlog:
         """Whether the runner gave up, or was told to stop. It is then not started again."""
         self.outcomes: list[Observation] = []
         self.failed: set[str] = set()
-        self.crashes: Counter[str] = Counter()
+        self.suspects: set[str] = set()
+        """The tests that were running when the runner crashed. Each is tried once more, alone."""
+        self.killers: set[str] = set()
+        """The suspects that crashed it again."""
         self.ends: deque[float] = deque()
         """When the recent jobs ended."""
         self.code = 0
@@ -102,22 +103,20 @@ class Backlog:
                 self.ends.append(now)
         if test.status not in (Status.PASSED, Status.SKIPPED):
             self.failed.add(test.test)
-        if test.test in self.crashes:
-            test = test._replace(retries=test.retries + TRIES - 1)
         self.outcomes.append(test)
 
     def crashed(self, test: str, now: float) -> None:
         """The test killed a worker, and the runner goes on."""
         if test in self.in_flight.tests:
             job = self.in_flight.remove(test).job
-            if self._may_try_again(test, now):
+            self._blame([test], now)
+            if test not in self.killers:
                 self.waiting.appendleft(job.only([test]))
 
     def runner_exited(self, code: int, crashed: bool, startup: float, now: float) -> None:
         left, self.in_flight = self.in_flight, InFlight()
         if crashed and left.running and not self.stopped:
-            for test in left.running:
-                self._may_try_again(test, now)
+            self._blame(list(left.running), now)
         else:
             ended_early = bool(left.tests) or self.runner_takes_work
             # After a crash between two jobs, another start will get further. Otherwise it will not.
@@ -125,22 +124,28 @@ class Backlog:
             self.code = self.code or code or int(bool(left.tests))
             self.explained &= not code or len(self.failed) > self._failed_before
         for job in reversed(left.jobs):
-            if rest := {test for test in job.tests if self.crashes[test] < TRIES}:
-                self.waiting.appendleft(job.only(rest))
+            self.waiting.extendleft(reversed(self._to_try_again(job)))
         self.runner_is_up = self.runner_takes_work = False
         self.startup = self.startup if isnan(startup) else startup
 
-    def _may_try_again(self, test: str, now: float) -> bool:
-        self.crashes[test] += 1
-        if self.crashes[test] >= TRIES:
-            self.ended(Observation(test, nan, Status.FAILED), now)
-        return self.crashes[test] < TRIES
+    def _blame(self, running: list[str], now: float) -> None:
+        if len(running) == 1 and running[0] in self.suspects:
+            self.killers.update(running)
+            self.ended(Observation(running[0], nan, Status.FAILED, retries=1), now)
+        self.suspects.update(running)
+
+    def _to_try_again(self, job: Job) -> list[Job]:
+        """A job runs again from its start. It is split only if it has several suspects."""
+        tests = [test for test in job.tests if test not in self.killers]
+        alone = [[test] for test in tests if test in self.suspects]
+        parts = [*alone, set(tests) - self.suspects] if len(alone) > 1 else [set(tests)]
+        return [job.only(part) for part in parts if part]
 
     def _has_room_for(self, job: Job) -> bool:
         flight = self.in_flight
         if job.stage < flight.last.stage:
             return False
         # A test that may have killed the runner runs alone, so that no other takes the blame.
-        if self.crashes and flight.tests and self.crashes.keys() & {*job.tests, *flight.last.tests}:
+        if self.suspects and flight.tests and self.suspects & {*job.tests, *flight.last.tests}:
             return False
         return not self.live or flight.units < AHEAD * self.workers
