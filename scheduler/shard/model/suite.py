@@ -68,3 +68,9 @@ class Suite:
 
 def file_of(id: str) -> str:
     return id.partition("::")[0]
+
+
+def function_of(id: str) -> str:
+    """The id without its parameters, which follow the name in brackets."""
+    file, separator, name = id.partition("::")
+    return f"{file}{separator}{name.partition('[')[0]}"
