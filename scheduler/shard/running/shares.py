@@ -9,9 +9,8 @@ from scheduler.shard.ci import Shard
 from scheduler.shard.id_list import IdList, ids_in
 from scheduler.shard.model.groups import group_tests
 from scheduler.shard.model.plan_file import PlanOrPath, Row, SavedPlan, as_saved_plan
-from scheduler.shard.model.suite import Suite, Test
+from scheduler.shard.model.suite import Suite, Test, function_of
 from scheduler.shard.runners.common.ids import Selects, id_syntax
-from scheduler.shard.runners.pytest.ids import function_of
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,11 @@ from typing import Any
 from scheduler.errors import warn
 from scheduler.shard.ci import Shard
 from scheduler.shard.model.groups import merge_groups
-from scheduler.shard.model.suite import Suite, Test, file_of
+from scheduler.shard.model.suite import Suite, Test, file_of, function_of
 from scheduler.shard.runners.common.adapter import Adapter
 from scheduler.shard.runners.common.command import Command
 from scheduler.shard.runners.common.listing import read_listing
 from scheduler.shard.runners.pytest.changing_ids import changing_files
-from scheduler.shard.runners.pytest.ids import function_of
 from scheduler.shard.runners.pytest.launch import with_hook
 
 HASH_SEED = "0"

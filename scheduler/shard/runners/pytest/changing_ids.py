@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from string import digits
 
-from scheduler.shard.model.suite import file_of
+from scheduler.shard.model.suite import file_of, function_of
 
 WORD = re.compile(r"[^\W_]+")
 RANDOM = re.compile(r"\b(random|secrets|[Ff]aker?)\b")
@@ -44,7 +44,7 @@ def _cases_by_file(ids: Iterable[str]) -> dict[str, set[str]]:
 
 
 def _parameters(id: str) -> str:
-    return id.partition("::")[2].partition("[")[2]
+    return id.removeprefix(function_of(id))
 
 
 def _in_source(ids: list[str], root: Path, file: str) -> bool:

@@ -13,12 +13,6 @@ XDIST_GROUP = re.compile(r"@[^\]@]*$")
 SUMMARY = re.compile(r"(=+ )?(no|\d+(/\d+)?) tests? collected\b.* in \d.*")
 
 
-def function_of(id: str) -> str:
-    """The id without its parameters."""
-    file, separator, name = id.partition("::")
-    return f"{file}{separator}{name.partition('[')[0]}"
-
-
 def _clean_list(lines: list[str]) -> list[str]:
     summary = next(filter(None, reversed(lines)), "")
     if not SUMMARY.fullmatch(summary):

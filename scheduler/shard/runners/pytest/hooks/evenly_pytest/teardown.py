@@ -27,6 +27,7 @@ def tear_down(item: pytest.Item, following: pytest.Item | None) -> bool:
     failures = session.testsfailed
     if call.excinfo:
         report = item.ihook.pytest_runtest_makereport(item=item, call=call)
+        report.duration = 0  # The fixtures' time is not the test's.
         item.ihook.pytest_runtest_logreport(report=report)
     return session.testsfailed == failures
 

@@ -64,7 +64,7 @@ class Controller:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
-        self.xdist: Any = self.config.pluginmanager.get_plugin("dsession")
+        [self.xdist] = plugins_of_class(self.config, "DSession")
         self.xdist.worker_evenly = lambda call: call()  # The loop finds its handlers by name.
 
     @pytest.hookimpl(optionalhook=True)
@@ -139,7 +139,7 @@ class Controller:
 
     def _listings_agree(self, last: Any) -> bool:
         """xdist compares only the tests that are left after Evenly has chosen."""
-        from xdist.report import report_collection_diff
+        from xdist.report import report_collection_diff  # type: ignore[import-untyped]
 
         for node, listing in self.listings.items():
             ids = list(listing["tests"]), list(self.listings[last]["tests"])
