@@ -22,6 +22,10 @@ STARTED_AGAIN = (
 )
 
 
+def file_of(id: str) -> str:
+    return id.partition("::")[0]
+
+
 class Channel(Protocol):
     def send(self, message: Message) -> None: ...
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import pytest
 
-from .channel import Message, decode, encode
+from .channel import Message, decode, encode, file_of
 from .order import Order
 from .ties import ties, unit_of, xdist_group
 
@@ -57,7 +57,7 @@ class Listing:
         for position, item in enumerate(session.items):
             id = self._id(item)
             self.positions[item] = position
-            for name in {id, id.partition("::")[0]}:
+            for name in {id, file_of(id)}:
                 self.items[name].append(item)
             facts = {
                 **ties(item),

@@ -10,13 +10,18 @@ from typing import Any
 
 import pytest
 
-from .channel import Message, encode
+from .channel import Message, encode, file_of
 from .share import Share
-from .units import Unit, Units, file_of
+from .units import Unit, Units
 
 QUICK = 0.05
 """After a test of fewer seconds, a worker is dealt units ahead, or it would often wait for them."""
 AHEAD = 2
+
+
+def send_batch(node: Any, batch: Message) -> None:
+    with suppress(OSError):  # The worker has ended, and xdist is about to notice.
+        node.channel.send(encode(batch))
 
 
 class Hand:
@@ -32,18 +37,17 @@ class Hand:
 class Scheduler:
     """The methods from `nodes` on are those that xdist calls."""
 
-    units: Units
-
     def __init__(self, config: pytest.Config, xdist: Any, share: Share) -> None:
         self.config, self.xdist, self.share = config, xdist, share
         self.numnodes = len(xdist.nodemanager.specs)
+        self.units = Units(getattr(config.option, "loadscopereorder", True))
         self.hands: dict[Any, Hand] = {}
         self.dead: set[Any] = set()
         self.crashed: set[str] = set()
         self.live = self.given_all = self.has_pending = self.collection_is_completed = False
 
     def begin(self, listing: Message, batch: Message) -> None:
-        self.units = Units(listing, getattr(self.config.option, "loadscopereorder", True))
+        self.units.describe(listing)
         self.live = not batch["last"]
         self.add(batch)
 
@@ -79,8 +83,7 @@ class Scheduler:
         unit = self.units.take(hand.file, {other.file for other in self.hands.values()})
         hand.units.append(unit)
         hand.file = file_of(unit[-1])
-        with suppress(OSError):  # The worker has died, and `remove_node` will take the unit back.
-            node.channel.send(encode({"units": [unit], "last": False}))
+        send_batch(node, {"units": [unit], "last": False})
 
     def _discard(self, hand: Hand, test: str) -> None:
         unit = next(unit for unit in hand.units if test in unit)
@@ -117,7 +120,7 @@ class Scheduler:
 
     def add_node_collection(self, node: Any, *collection: object) -> None:
         self.hands[node].ready = True
-        if all(hand.ready for hand in self.hands.values()) and hasattr(self, "units"):
+        if all(hand.ready for hand in self.hands.values()) and (self.live or self.given_all):
             self.collection_is_completed = True
 
     def schedule(self) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from .channel import Channel, Message, connect
+from .channel import Channel, Message, connect, file_of
 from .junit import JUnit
 from .snapshots import judge_only_whole_files
 
@@ -55,6 +55,6 @@ class Share:
 
     def _whole_files(self) -> set[Path]:
         """The files whose tests have all run here."""
-        files = {test.partition("::")[0] for test in self.listed}
-        parts = {test.partition("::")[0] for test in self.listed if test not in self.ended}
+        files = set(map(file_of, self.listed))
+        parts = {file_of(test) for test in self.listed if test not in self.ended}
         return {self.config.rootpath / file for file in (files - parts) | (files & self.ended)}

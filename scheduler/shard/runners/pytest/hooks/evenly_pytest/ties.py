@@ -9,6 +9,7 @@ import re
 import pytest
 from _pytest.doctest import DoctestItem  # pytest exports it only from 7.2 on.
 
+from .channel import file_of
 from .snapshots import needs_whole_file
 
 # Marks of pytest-dependency, pytest-depends and pytest-order. Such tests need others in the file.
@@ -30,7 +31,7 @@ def ties(item: pytest.Item) -> dict[str, bool]:
 def unit_of(item: pytest.Item, id: str, dist: str | None) -> str:
     """The name of the tests that `--dist` keeps on one worker, or "" if the test is alone."""
     if dist == "loadfile":
-        return id.partition("::")[0]
+        return file_of(id)
     if dist == "loadscope":
         return id.partition("[")[0].rpartition("::")[0]
     group = xdist_group(item) if dist == "loadgroup" else ""

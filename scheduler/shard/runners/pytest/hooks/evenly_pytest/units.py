@@ -6,37 +6,44 @@ from collections import defaultdict, deque
 from collections.abc import Container, Iterable
 from itertools import groupby
 
-from .channel import Message
+from .channel import Message, file_of
 
 Unit = list[str]
 
 
-def file_of(id: str) -> str:
-    return id.partition("::")[0]
-
-
 class Units:
-    def __init__(self, listing: Message, largest_first: bool) -> None:
+    def __init__(self, largest_first: bool) -> None:
+        self.largest_first, self.reorderable = largest_first, False
         self.facts: dict[str, Message] = {}
         self.positions: dict[str, int] = {}
-        for position, (id, facts) in enumerate(listing["tests"].items()):
-            self.facts[id], self.positions[id] = facts, position
-            self.facts.setdefault(file_of(id), facts)
-            self.positions.setdefault(file_of(id), position)
-        self.reorderable, self.largest_first = listing["reorderable"], largest_first
-        self.with_fixtures = {file_of(id) for id, f in self.facts.items() if "fixtures" in f}
+        self.with_fixtures: set[str] = set()
+        self.fixed: set[str] = set()
+        """In another order, these files' tests could repeat a class's set-up or miss their turn."""
         self.runs: deque[deque[Unit]] = deque()
         """Each run has units of one file and one stage."""
         self.count = 0
 
+    def describe(self, listing: Message) -> None:
+        self.reorderable = listing["reorderable"]
+        for position, (id, facts) in enumerate(listing["tests"].items()):
+            file = file_of(id)
+            for name in (id, file):  # A file may be given whole.
+                self.facts.setdefault(name, facts)
+                self.positions.setdefault(name, position)
+            if "fixtures" in facts:
+                self.with_fixtures.add(file)
+            if facts.keys() & {"fixtures", "whole file", "step"}:
+                self.fixed.add(file)
+
     def add(self, ids: Iterable[str]) -> None:
         for key, units in groupby(self._in_order(ids), self._key):
-            run = deque(units)
+            run = list(units)
+            if key[0] in self.fixed:
+                run.sort(key=lambda unit: self.positions[unit[0]])
+            if not self.runs or self._key(self.runs[-1][0]) != key:
+                self.runs.append(deque())
+            self.runs[-1].extend(run)
             self.count += len(run)
-            if self.runs and self._key(self.runs[-1][0]) == key:
-                self.runs[-1].extend(run)
-            else:
-                self.runs.append(self._kept_in_order(run))
 
     def put_back(self, units: list[Unit]) -> None:
         self.runs.extendleft(deque([unit]) for unit in reversed(units))
@@ -72,12 +79,3 @@ class Units:
         if self.reorderable or not self.largest_first:
             return list(units.values())
         return sorted(units.values(), key=lambda unit: (self._key(unit)[1], -len(unit)))
-
-    def _kept_in_order(self, run: deque[Unit]) -> deque[Unit]:
-        """In another order, a worker could leave a class and return, or tests miss their turn."""
-        first = run[0][0]
-        if file_of(first) in self.with_fixtures or any(
-            "whole file" in self.facts[u[0]] for u in run
-        ):
-            return deque(sorted(run, key=lambda unit: self.positions[unit[0]]))
-        return run

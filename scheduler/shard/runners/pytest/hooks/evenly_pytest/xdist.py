@@ -13,7 +13,7 @@ import pytest
 from .channel import Message, decode, encode
 from .junit import plugins_of_class
 from .listing import Settings
-from .scheduler import Scheduler
+from .scheduler import Scheduler, send_batch
 from .share import Share
 
 
@@ -103,6 +103,11 @@ class Controller:
             test = self.started.get(report.node, report.nodeid)
             self.share.send({"event": "ended", "test": test, "status": "failed"})
 
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        """xdist gives up if too many workers die, and may do so without failing any test."""
+        if self.first_batch and self.scheduler and not self.scheduler.tests_finished:
+            session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
     def _in_loop(self, function: Callable[..., object], *arguments: object) -> None:
         self.xdist.queue.put(("evenly", {"call": partial(function, *arguments)}))
 
@@ -130,7 +135,7 @@ class Controller:
         self.listings[node] = listing
         workers = len(self.xdist.nodemanager.specs)
         if self.first_batch:  # This worker replaces one that died.
-            node.channel.send(encode(self.first_batch))
+            send_batch(node, self.first_batch)
         elif len(self.listings) == workers and not self.xdist.shuttingdown:
             if self._listings_agree(node):
                 self._begin(listing, workers)
@@ -163,7 +168,7 @@ class Controller:
                 # gevent may have turned `threading` into greenlets, which cannot wait like this.
                 start_new_thread(self._pass_on_batches, (self.scheduler,))
         for node in self.listings:
-            node.channel.send(encode(self.first_batch))
+            send_batch(node, self.first_batch)
 
     def _pass_on_batches(self, scheduler: Scheduler) -> None:
         try:
