@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reports import counted
 from scheduler.errors import InputError, warn
 from scheduler.shard.ci import Shard, commit_id, is_retried_job, run_id, this_shard
 from scheduler.shard.id_list import IdList, narrowed
@@ -178,8 +179,8 @@ class Meeting:
         advice = "Give this run its own --run ID, or this suite its own --suite NAME."
         if plan.machines != where.total:
             raise InputError(
-                f"The run {self.run!r} has {plan.machines} machines, but this job is one of "
-                f"{where.total}. {advice}"
+                f"The run {self.run!r} has {counted(plan.machines, 'machine')}, but this job is "
+                f"one of {where.total}. {advice}"
             )
         if plan.commit and self._commit and plan.commit != self._commit:
             raise InputError(

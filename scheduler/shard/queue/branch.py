@@ -42,7 +42,7 @@ def side_branch(variables: Mapping[str, str] = os.environ) -> str | None:
         if request and request != "false":
             return f"request {request}"
     named = next(filter(None, map(variables.get, BRANCHES)), None)
-    branch = (named or git("rev-parse", "--abbrev-ref", "HEAD") or "").removeprefix("refs/heads/")
+    branch = (named or _checked_out()).removeprefix("refs/heads/")
     if not branch:
         return None
     default = _default_branch(variables)
@@ -56,3 +56,9 @@ def _default_branch(variables: Mapping[str, str]) -> str:
     named = next(filter(None, map(variables.get, DEFAULT_BRANCHES)), None)
     remote = named or git("symbolic-ref", "refs/remotes/origin/HEAD") or ""
     return remote.removeprefix("refs/remotes/origin/")
+
+
+def _checked_out() -> str:
+    """It is "" outside a repository. A commit that is on no branch counts as the branch HEAD."""
+    branch = git("branch", "--show-current")
+    return "" if branch is None else branch or "HEAD"

@@ -24,6 +24,7 @@ class InFlight:
         """The job that was given last."""
         self.jobs_ended = 0
         self._estimate = 0.0
+        self._setups: dict[str, float] = {}
 
     @property
     def units(self) -> int:
@@ -33,6 +34,9 @@ class InFlight:
         for test, estimate in zip(job.tests, job.estimates, strict=True):
             self.tests[test] = Given(job, estimate)
         self.jobs[job] = len(job.tests)
+        if job.file != self.last.file:
+            self._setups[job.tests[0]] = job.setup
+            self._estimate += job.setup
         self.last = job
         self._estimate += job.seconds
 
@@ -42,7 +46,7 @@ class InFlight:
 
     def remove(self, test: str) -> Given:
         job, estimate, _ = self.tests.pop(test)
-        self._estimate -= estimate
+        self._estimate -= estimate + self._setups.pop(test, 0)
         self.jobs[job] -= 1
         if not self.jobs[job]:
             del self.jobs[job]

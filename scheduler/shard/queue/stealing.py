@@ -141,7 +141,7 @@ def _common_end(state: RunState, taker: Taker, now: float) -> float:
     rates.append((taker.free_at, taker.workers / taker.pace))
     if now < state.began + ARRIVAL:
         coming = state.plan.machines - len(state.arrived | {taker.machine})
-        rates += [(now + taker.startup, taker.workers / taker.pace)] * coming
+        rates += [(now, taker.workers / taker.pace)] * coming
     work, total_rate, end = sum(state.unclaimed_work.values()), 0.0, inf
     for free_at, rate in sorted(rates):
         if free_at < end:

@@ -50,8 +50,8 @@ def pipeline(project, evenly):
 def saved_plan(project):
     """Writes a plan that puts each list of ids on a machine, and gives the option that names it."""
 
-    def write(*shares):
-        rows = [Row(id, number, 1.0) for number, ids in enumerate(shares, 1) for id in ids]
+    def write(*shares, seconds=1.0):
+        rows = [Row(id, number, seconds) for number, ids in enumerate(shares, 1) for id in ids]
         project.write("plan.json", SavedPlan(len(shares), tuple(rows)).to_json())
         return "--plan=plan.json"
 

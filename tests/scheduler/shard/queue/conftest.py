@@ -43,10 +43,10 @@ def start(project, queue):
     """Starts a machine as a process of its own. `finish()` gives its exit code and its output."""
     started = []
 
-    def start(shard, *options, arguments=(), command=None, **variables):
+    def start(shard, *options, arguments=(), **variables):
         line = [EVENLY, "shard", "run", f"--shard={shard}", "--run=1", *options, "--"]
         machine = Machine(
-            [*line, *(command or project.command), *arguments],
+            [*line, *project.command, "--reruns=0", *arguments],
             env={**os.environ, "EVENLY_QUEUE": queue, "MACHINE": shard[0], **variables},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -41,7 +41,9 @@ def shares(project, saved_plan):
 
     def write(*names):
         project.write("test_it.py", TESTS.format(names=[name for each in names for name in each]))
-        return saved_plan(*([f"test_it.py::test[{name}]" for name in each] for each in names))[0]
+        return saved_plan(
+            *([f"test_it.py::test[{name}]" for name in each] for each in names), seconds=1000
+        )
 
     return write
 
@@ -70,13 +72,13 @@ def test_a_killed_machines_work_is_taken_and_its_failure_counts(project, shares,
     first = held(start("1/2", shares(["a", "bad", "held", "b"], "c"), "--lease=1s"))
     wait_until(lambda: "bad" in outcomes(queue))
     second = start("2/2")
-    wait_until(lambda: {"b", "c"} < outcomes(queue).keys())
+    wait_until(lambda: "c" in outcomes(queue))
     first.kill()
     os.kill(int(Path("holding").read_text()), signal.SIGKILL)
 
     assert second.finish() == 1
     assert "Failed on a machine that was stopped: test_it.py::test[bad]" in second.output
-    assert project.ran() == ["a@1", "bad@1", "held@1", "c@2", "b@2", "held@2"]
+    assert sorted(project.ran()) == ["a@1", "b@2", "bad@1", "c@2", "held@1", "held@2"]
 
     assert start("2/2", "--only-failed").finish() == 1
     assert project.ran() == ["bad@2"]
