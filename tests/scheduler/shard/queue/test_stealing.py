@@ -46,14 +46,14 @@ def test_a_file_is_split_only_where_that_pays_for_the_set_up(setup, makespan):
     assert stealing_makespan(plan, world) == pytest.approx(makespan, abs=0.01)
 
 
-@pytest.mark.parametrize(("restart", "makespan"), [(1, 42), (100, 60)])
+@pytest.mark.parametrize(("restart", "makespan"), [(1, 62), (100, 120)])
 def test_a_runner_is_started_again_only_where_that_pays(restart, makespan):
-    plan, world = case(tens("a", 2), tens("b", 6))
-    world = replace(world, live=False, restart=restart)
+    plan, world = case(tens("a", 4), tens("b", 4))
+    world = replace(world, hosts=[Host(), Host(slowness=3)], live=False, restart=restart)
 
-    assert stealing_makespan(replace(plan, startup=restart), world) == pytest.approx(
-        makespan, abs=2
-    )
+    ends = stealing_makespan(replace(plan, startup=restart), world)
+
+    assert ends == pytest.approx(makespan, abs=3)
 
 
 def test_a_group_moves_whole():
