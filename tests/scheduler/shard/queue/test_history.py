@@ -35,7 +35,10 @@ def seconds_in(queue):
 
 def test_timings_seed_the_store_and_the_next_run_plans_from_the_last(project, queue, evenly):
     project.write("test_it.py", "def test_a(): pass\ndef test_b(): pass\ndef test_c(): pass")
-    seed = {f"test_it.py::test_{name}": seconds for name, seconds in zip("abc", (50, 20, 20))}
+    seed = {
+        f"test_it.py::test_{name}": seconds
+        for name, seconds in zip("abc", (50, 20, 20), strict=True)
+    }
     project.write(".test_durations", json.dumps(seed))
 
     for run in "12":

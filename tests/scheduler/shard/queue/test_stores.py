@@ -71,7 +71,7 @@ def test_suites_and_runs_with_similar_names_do_not_meet():
     stores = [SuiteStore(open_store("q"), name, None) for name in names]
 
     assert len({store.publish(run, PLAN).id for store in stores for run in names}) == 25
-    assert os.listdir() == ["q"]
+    assert [*Path().iterdir()] == [Path("q")]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_a_mistyped_url_is_refused_and_not_shown(address, evenly):
     assert result.exit_code == 2
     assert "redis://" in result.stderr
     assert "hunter" not in result.output
-    assert os.listdir() == []
+    assert [*Path().iterdir()] == []
 
 
 def test_a_wrong_password_is_not_shown(redis_server, monkeypatch):
