@@ -5,9 +5,9 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Container, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
-from itertools import count, groupby
+from itertools import groupby
 from math import nan
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -23,6 +23,7 @@ from scheduler.shard.runners.common.channel import Channel
 from scheduler.shard.runners.common.command import Command
 from scheduler.shard.runners.common.process import SIGNALLED, Process
 from scheduler.shard.runners.labels import Label, add_labels
+from scheduler.shard.running.outputs import keeping, numbered
 from scheduler.shard.running.stopwatch import Stopwatch
 
 CANNOT_RUN = 126
@@ -169,8 +170,7 @@ class Runner:
     def move_reports_aside(self) -> None:
         """Renames `junit.xml` to `junit.1.xml`, so that the next start cannot replace it."""
         for path in self.reports:
-            names = (path.with_suffix(f".{number}{path.suffix}") for number in count(1))
-            path.rename(next(name for name in names if not name.exists()))
+            path.rename(numbered(path))
 
     @cached_property
     def _tests(self) -> dict[str, Test]:
@@ -237,12 +237,10 @@ def start_runner(
     if after:
         after.move_reports_aside()
     runner = Runner(adapter, shard, after.number + 1 if after else 1)
-    try:
+    with keeping(adapter.outputs() if after else []), closing(runner):
         runner.list_tests(known, after.suite if after else None)
         runner.suite_name = after.suite_name if after else ""
         yield runner
-    finally:
-        runner.close()
 
 
 def _seconds(news: Any, key: str) -> float:

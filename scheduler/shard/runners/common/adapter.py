@@ -96,6 +96,10 @@ class Adapter(ABC):
         lines = noted.read_bytes().splitlines() if noted.exists() else []
         return [Path(os.fsdecode(line)) for line in lines]
 
+    def outputs(self) -> list[Path]:
+        """The files and folders of earlier starts that another start would replace or clear."""
+        return []
+
     def require_tests(self, found: Sized) -> None:
         if not found and not self.command.has(*self.no_test_options):
             raise InputError(f"`{self.command}` finds no tests. Check its filters and its folder.")
