@@ -8,7 +8,6 @@ import os
 import re
 from pathlib import Path
 
-from scheduler.errors import InputError
 from scheduler.inputs.files import read_text
 from scheduler.shard.runners.common.command import Command
 
@@ -23,15 +22,9 @@ LITERAL = rf"""['"]?\s*:\s*((?:{STRING})|\[(?:\s|,|{STRING})*\])\s*[,}}]"""
 SECTION = r"""\b(e2e|component)['"]?\s*:\s*\{"""
 
 
-def included(command: Command, project: Path) -> list[str]:
-    """The globs of the specs, from the project's folder."""
-    patterns = _configured(command, project, _kind(command), "specPattern")
-    if patterns is None:
-        raise InputError(
-            "Cypress's specPattern is not plain text in its configuration file, or is set "
-            "elsewhere too. Name the specs, as in --spec 'cypress/e2e/**/*.cy.ts'."
-        )
-    return patterns
+def included(command: Command, project: Path) -> list[str] | None:
+    """The globs of the specs, from the project's folder, or None if they would be a guess."""
+    return _configured(command, project, _kind(command), "specPattern")
 
 
 def excluded(command: Command, project: Path) -> list[str]:

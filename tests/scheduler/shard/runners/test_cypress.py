@@ -1,6 +1,7 @@
 """Cypress is not installed for these tests. They check the commands that are built for it."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import pytest
 
 from scheduler import shard
 from scheduler.errors import InputError
+from scheduler.shard.ci import Shard
+from scheduler.shard.runners.common.adapter import Batch
 from scheduler.shard.runners.cypress import adapter as cypress
 from scheduler.shard.runners.detect import open_adapter
 from scheduler.shard.runners.labels import label_of
@@ -46,6 +49,9 @@ def configure(settings, path="cypress.config.ts"):
         ("component: {}, e2e: {}", ["--component"], ["src/button.cy.tsx"]),
         ("e2e: { specPattern: './cypress/**/*.cy.*' }", [], SPECS),
         ("e2e: { specPattern }", ["--spec", "cypress/**/*.cy.{js,ts},none.js"], SPECS),
+        ("e2e: {}", ["--spec", "cypress/e2e/**/*,src/button.cy.tsx"], SPECS),
+        ("e2e: {}", ["--spec", "./cypress/e2e/"], SPECS),
+        ("e2e: {}", ["--spec", "cypress/e2e/admin"], SPECS[:1]),
     ],
 )
 def test_the_specs_are_found(settings, arguments, expected):
@@ -120,6 +126,47 @@ def test_every_batch_runs_though_one_fails_and_keeps_the_screenshots(evenly, mon
     calls = [json.loads(line) for line in Path("calls").read_text().splitlines()]
     assert calls == [[SPECS[0], None], [SPECS[1], "false"]]
     assert result.exit_code == 3
+
+
+def test_a_later_start_keeps_the_screenshots():
+    with open_adapter(RUN) as runner:
+        [command] = runner.select(Batch(SPECS, runner.list_tests(), Shard(1, 1), start=2))
+
+    assert command.variables == {"CYPRESS_trashAssetsBeforeRuns": "false"}
+
+
+def write_report(name, spec, case):
+    Path(name).write_text(
+        f'<testsuites name="Mocha Tests" time="1.5"><testsuite name="Root Suite" file="{spec}"/>'
+        f'<testsuite name="cart"><testcase name="pays">{case}</testcase></testsuite></testsuites>'
+    )
+
+
+@pytest.mark.parametrize(
+    ("cases", "code", "expected"),
+    [
+        (["", "<failure/>"], 1, ["passed 1.5", "failed 1.5"]),
+        (["<skipped/>", ""], 0, ["skipped 1.5", "passed 1.5"]),
+        ([""], 1, ["passed 1.5", "failed nan"]),
+        (["", "<cut"], 1, ["passed 1.5", "failed nan"]),
+        (["", "<failure/>"], 2, ["failed nan", "failed nan"]),
+        ([], 0, ["passed nan", "passed nan"]),
+    ],
+)
+def test_specs_end_as_this_starts_reports_say_or_else_by_the_exit_code(cases, code, expected):
+    write_report("earlier.xml", SPECS[1], "")
+    os.utime("earlier.xml", (0, 0))
+
+    with open_adapter([*RUN, "-o", "mochaFile=[hash].xml"]) as runner:
+        batch = Batch(SPECS, runner.list_tests(), Shard(1, 1))
+        runner.select(batch)
+        for number, case in enumerate(cases):
+            write_report(f"{number}.xml", SPECS[number], case)
+        ended = {
+            each.test: f"{each.status} {each.seconds}" for each in runner.outcomes(batch, code)
+        }
+
+    assert ended == dict(zip(SPECS, expected, strict=True))
 
 
 def test_cypress_splits_variables_are_refused(monkeypatch):
