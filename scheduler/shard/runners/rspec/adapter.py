@@ -1,28 +1,44 @@
-"""Selects whole files, because an example's id is its position, which changes with each edit."""
+"""Places whole files, because an example's id is its position, which changes with each edit."""
 
-import os
-import shlex
+from collections.abc import Container
 from pathlib import Path
+from typing import Any
 
-from scheduler.shard.runners.common.adapter import Batch, FileAdapter, file_ids
-from scheduler.shard.runners.common.command import Command, take_option
+from scheduler.shard.ci import Shard
+from scheduler.shard.model.suite import Suite, Test
+from scheduler.shard.runners.common.adapter import Adapter
+from scheduler.shard.runners.common.command import Command
 from scheduler.shard.runners.common.listing import read_listing
 
-# A dry run would write these reports too, and show every example as passed.
-REPORTING = ("--format", "-f", "--out", "-o")
 HOOK = Path(__file__).with_name("hook.rb")
 
 
-class RSpec(FileAdapter):
-    def list_files(self, command: Command) -> list[str]:
-        _, inherited = take_option(shlex.split(os.environ.get("SPEC_OPTS", "")), REPORTING)
-        quiet = command.without(*REPORTING).plus(SPEC_OPTS=shlex.join(inherited))
-        dry_run = quiet.plus("--dry-run", "--format", "json", "--out", str(command.listing_file))
-        found = read_listing(dry_run, errors=lambda listing: listing.get("messages", []))
-        # An id names the spec file. `file_path` may name the file that defines a shared example.
-        return [each["id"].rpartition("[")[0] for each in found["examples"]]
+class RSpec(Adapter):
+    has_hook = True
 
-    def select(self, batch: Batch) -> list[Command]:
-        command = self.command.plus("--require", str(HOOK)).with_selection(batch.others)
-        batch.confirm(file_ids(self.list_files(command)))
-        return [command.plus(EVENLY_REPORT_LIST=str(command.report_list))]
+    def list_tests(self) -> Suite:
+        command = self._with_hook(EVENLY_LISTING=str(self.command.listing_file))
+        suite = self.read_suite(read_listing(command), ())
+        self.require_tests(suite.tests)
+        return suite
+
+    def hooked(self, shard: Shard, start: int) -> Command:
+        return self._with_hook(
+            EVENLY_ADDRESS=str(self.command.address_file),
+            EVENLY_REPORT_LIST=str(self.command.report_list),
+            EVENLY_START=str(start),
+        )
+
+    def read_suite(self, listing: Any, known: Container[str]) -> Suite:
+        """The files are sorted, because a random order differs between machines."""
+        ids = sorted(listing["files"])
+        stages = {id: rank for rank, id in enumerate(listing["files"]) if listing["ordered"]}
+        tests = tuple(Test(id, id, id, id, stages.get(id, 0)) for id in ids)
+        return Suite(tests, tuple(ids), "rspec", root=Path())
+
+    def outputs(self) -> list[Path]:
+        """A crash leaves a report empty, and an empty one is not worth keeping."""
+        return [path for path in self.report_files() if path.exists() and path.stat().st_size]
+
+    def _with_hook(self, **variables: str) -> Command:
+        return self.command.plus("--require", str(HOOK), **variables)
