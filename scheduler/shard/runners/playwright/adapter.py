@@ -1,140 +1,112 @@
-"""Selects single tests with `--test-list`."""
+"""Lists and selects tests with a reporter, which Playwright loads after the user's own."""
 
+import json
 import os
-from collections import defaultdict
-from collections.abc import Iterable
+import re
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
 from scheduler.errors import InputError
 from scheduler.shard.ci import Shard
-from scheduler.shard.model.suite import Suite, Test
+from scheduler.shard.model.suite import Suite
 from scheduler.shard.runners.common.adapter import Adapter, Batch
 from scheduler.shard.runners.common.command import Command
 from scheduler.shard.runners.common.listing import read_listing
-from scheduler.shard.runners.playwright.ids import TITLE_SEPARATOR, playwright_id
-from scheduler.shard.runners.playwright.listing import Entry, Json, entries, errors, set_up_projects
+from scheduler.shard.runners.playwright.listing import Listing
 
-OLDEST = (1, 58)  # In older versions, a line of a test list cannot name a whole file.
+OLDEST = (1, 44)
+"""Earlier versions name a blob report before the hook can add the machine's number."""
+PREPROCESS = (1, 62)
+"""From this version on, a reporter can leave out single tests after they are loaded."""
+HOOK = Path(__file__).with_name("hook.cjs")
 
 
 class Playwright(Adapter):
     shard_options = ("--shard",)
     no_test_options = ("--pass-with-no-tests", "--only-changed")
+    has_hook = True
+
+    def __init__(self, command: Command) -> None:
+        super().__init__(command)
+        if os.environ.get("PW_TEST_REPORTER"):
+            raise InputError(
+                "Unset PW_TEST_REPORTER, which Evenly needs for its hook. Name that reporter in "
+                "Playwright's configuration."
+            )
+        self._outputs_file = command.scratch / "outputs.json"
 
     def list_tests(self) -> Suite:
-        listing = self._list(self.command)
-        config, found = listing["config"], entries(listing)
-        _check(config)
-        self.require_tests(found)
-        set_up = self._set_up(config, found)
-        parts = _by_part(entry for entry in found if entry.project not in set_up)
-        parallel = config["fullyParallel"] or self.command.has("--fully-parallel")
-        # Versions that do not describe their projects do not mark serial groups either.
-        marked = "filteredProjects" in config
-        importing = {entry.file for entry in found if entry.declared_in != entry.file}
-        rank = {project["name"]: rank for rank, project in enumerate(config["projects"])}
-        tests = {
-            test.id: test._replace(group=test.file) if test.file in importing else test
-            for project, file in sorted(parts, key=lambda part: (rank[part[0]], part[1]))
-            for test in _tests(parts[project, file], parallel, marked)
-        }
-        everywhere = tuple(sorted({entry.id for entry in found if entry.project in set_up}))
-        workers = self.command.count("--workers", "-j")
-        root = Path(config["configFile"]).parent if config.get("configFile") else Path()
-        ordered = tuple(tests.values())
+        quiet = self.command.without("--reporter", "--add-reporter").plus("--reporter=null")
+        # `--list` ignores `test.only`, and would list tests that the run leaves out.
+        command = _with_hook(quiet.plus("--list", "--forbid-only"), listing=quiet.listing_file)
+        suite = self.read_suite(read_listing(command), ())
+        self.require_tests(suite.tests)
+        return suite
+
+    def hooked(self, shard: Shard, start: int) -> Command | None:
+        # Playwright applies `--last-failed` after the hook has listed the tests.
+        if _installed_version() < PREPROCESS or self.command.has("--last-failed"):
+            return None
+        return self._running(shard)
+
+    def read_suite(self, listing: Any, known: Container[str]) -> Suite:
+        _check(listing)
+        found = Listing(listing)
+        set_up = found.needed_by(found.entries)
+        divisible = _version(listing["version"]) >= PREPROCESS
+        tests = {e.id: e.test(divisible) for e in found.entries if e.project not in set_up}
         return Suite(
-            ordered, tuple(tests), "playwright", workers, everywhere, root=root, details=parts
+            tuple(tests.values()),
+            tuple(tests),
+            "playwright",
+            self.command.count("--workers", "-j"),
+            everywhere=tuple(sorted({e.id for e in found.entries if e.project in set_up})),
+            root=Path(listing.get("configFile") or "").parent,
+            details=found,
         )
 
     def select(self, batch: Batch) -> list[Command]:
-        wanted = set(batch.tests)
-        lines: list[str] = []
-        for part in batch.listing.details.values():
-            chosen = [entry for entry in part if entry.id in wanted]
-            # Playwright tries every line on every test, so a whole file gets one line. But our list
-            # replaces the user's own, and that line would bring back tests that theirs left out.
-            whole = len(chosen) == len(part) and not self.command.has("--test-list")
-            lines += _file_lines(chosen) if whole or not _selectable(part) else map(_line, chosen)
-        command = self._narrowed(lines)
-        batch.confirm({e.id for e in entries(self._list(command))} - {*batch.listing.everywhere})
-        return [command.noting_node_reports(self._blob_name(batch.shard))]
+        ignored = batch.listing.details.unused_files(batch.tests)
+        selection = self.command.save_selection({"tests": list(batch.tests), "ignored": ignored})
+        return [self._running(batch.shard, selection=selection)]
 
-    def _blob_name(self, shard: Shard) -> tuple[str, str] | None:
-        """The default name is `report`, the projects, a hash of the filters, and then the shard.
+    def outputs(self) -> list[Path]:
+        noted = self._outputs_file
+        return list(map(Path, json.loads(noted.read_bytes()))) if noted.exists() else []
 
-        `PLAYWRIGHT_BLOB_OUTPUT_NAME` would lose the parts that differ between a matrix's entries.
-        """
-        if os.environ.keys() & {"PLAYWRIGHT_BLOB_OUTPUT_NAME", "PLAYWRIGHT_BLOB_OUTPUT_FILE"}:
-            return None
-        may_name_projects = self.command.scripted or self.command.has("--project")
-        middle = "[^/]+" if may_name_projects else "[0-9a-f]{7}"
-        return rf"/report(-{middle})?\.zip$", f"-{shard.number:0{len(str(shard.total))}}"
-
-    def _narrowed(self, lines: Iterable[str]) -> Command:
-        path = self.command.scratch / "tests.txt"
-        path.write_text("\n".join(lines), "utf-8")
-        return self.command.without("--test-list").plus(f"--test-list={path}")
-
-    def _list(self, command: Command) -> Any:
-        listing = command.without("--reporter", "--add-reporter").plus("--list", "--reporter=json")
-        to_file = listing.plus(PLAYWRIGHT_JSON_OUTPUT_FILE=str(command.listing_file))
-        return read_listing(to_file, errors=errors)
-
-    def _set_up(self, config: Json, found: list[Entry]) -> set[str]:
-        projects = {entry.project for entry in found}
-        if len(projects) < 2 or self.command.has("--no-deps"):
-            return set()
-        if "filteredProjects" in config:
-            return set_up_projects(config, projects)
-        # Older versions show dependencies only by listing them when one project is selected.
-        brought = set()
-        for project in sorted(projects):
-            alone = self._narrowed(_file_lines(e for e in found if e.project == project))
-            brought |= {entry.project for entry in entries(self._list(alone))} - {project}
-        return brought
+    def _running(self, shard: Shard, **settings: object) -> Command:
+        return _with_hook(
+            self.command.noting_node_reports(),
+            address=self.command.address_file,
+            outputs=self._outputs_file,
+            shard={"current": shard.number, "total": shard.total},
+            **settings,
+        )
 
 
-def _check(config: Json) -> None:
-    if tuple(map(int, config["version"].split(".")[:2])) < OLDEST:
-        raise InputError(f"Playwright {config['version']} is too old. Use 1.58 or later.")
-    if config["shard"]:
+def _with_hook(command: Command, **settings: object) -> Command:
+    """Unlike `--reporter`, this variable adds a reporter to the user's, in every version."""
+    encoded = json.dumps(settings, default=str)
+    return command.plus(PW_TEST_REPORTER=str(HOOK), EVENLY_PLAYWRIGHT=encoded)
+
+
+def _installed_version() -> tuple[int, ...]:
+    """The version that Node would load from this folder. Starting Playwright to ask takes long."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        for package in ("@playwright/test", "playwright"):
+            if (manifest := folder / "node_modules" / package / "package.json").is_file():
+                return _version(json.loads(manifest.read_bytes())["version"])
+    return ()
+
+
+def _version(text: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", text)[:2]))
+
+
+def _check(listing: Any) -> None:
+    if _version(listing["version"]) < OLDEST:
+        oldest = ".".join(map(str, OLDEST))
+        raise InputError(f"Playwright {listing['version']} is too old. Use {oldest} or later.")
+    if listing["shard"]:
         raise InputError("Take `shard` out of Playwright's configuration: Evenly splits the tests.")
-
-
-def _by_part(found: Iterable[Entry]) -> dict[tuple[str, str], list[Entry]]:
-    """A part is one file in one project. Its tests are in the order that they are declared."""
-    parts = defaultdict(list)
-    for entry in sorted(found, key=lambda entry: (entry.position, entry.titles)):
-        parts[entry.project, entry.file].append(entry)
-    return parts
-
-
-def _tests(part: list[Entry], parallel: bool, marked: bool) -> Iterable[Test]:
-    project, file = part[0].project, part[0].file
-    whole = playwright_id(file, project, [])
-    divisible = marked and _selectable(part)
-    for entry in part:
-        group = entry.id if entry.serial is None else playwright_id(file, project, entry.serial)
-        yield Test(entry.id, file, group if parallel else whole, group if divisible else whole)
-
-
-def _selectable(part: list[Entry]) -> bool:
-    """Whether each of these tests can be selected by a line that selects no other test."""
-    groups = {entry.titles[:depth] for entry in part for depth in range(len(entry.titles))}
-    return all(
-        entry.declared_in == entry.file
-        and entry.titles not in groups
-        and all(t and t == t.strip() and t.isprintable() and "›" not in t for t in entry.titles)
-        for entry in part
-    )
-
-
-def _line(entry: Entry) -> str:
-    return TITLE_SEPARATOR.join([f"[{entry.project}]", entry.file, *entry.titles])
-
-
-def _file_lines(found: Iterable[Entry]) -> list[str]:
-    """An imported test needs two lines: one loads its spec, and the other matches the test."""
-    files = {(entry.project, file) for entry in found for file in (entry.file, entry.declared_in)}
-    return [f"[{project}]{TITLE_SEPARATOR}{file}" for project, file in sorted(files)]
