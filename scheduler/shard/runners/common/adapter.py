@@ -92,9 +92,7 @@ class Adapter(ABC):
 
     def report_files(self) -> list[Path]:
         """The files that may be the runner's reports. By default, those that its hook noted."""
-        noted = self.command.report_list
-        lines = noted.read_bytes().splitlines() if noted.exists() else []
-        return [Path(os.fsdecode(line)) for line in lines]
+        return noted_paths(self.command.report_list)
 
     def outputs(self) -> list[Path]:
         """The files and folders of earlier starts that another start would replace or clear."""
@@ -129,6 +127,12 @@ class FileAdapter(Adapter):
             ids.sort(key=lambda id: -Path(id).stat().st_size)
         tests = tuple(Test(id, id, id, id) for id in ids)
         return Suite(tests, tuple(ids), self.command.runner, self.workers(), root=self.root())
+
+
+def noted_paths(file: Path) -> list[Path]:
+    """The paths that a hook has written to this file, one on each line."""
+    lines = file.read_bytes().splitlines() if file.exists() else []
+    return [Path(os.fsdecode(line)) for line in lines]
 
 
 def file_ids(files: Iterable[str]) -> list[str]:
