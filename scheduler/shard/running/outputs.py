@@ -20,7 +20,7 @@ def keeping(outputs: Iterable[Path]) -> Iterator[None]:
         moved: dict[Path, Path] = {}
         try:
             for number, file in enumerate(sorted(files)):
-                moved[file] = shutil.move(file, Path(folder, str(number)))
+                moved[file] = Path(shutil.move(file, Path(folder, str(number))))
             yield
         finally:
             # Those that keep their names go first, so that a new number does not take one.
