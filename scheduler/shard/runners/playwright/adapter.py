@@ -10,7 +10,7 @@ from typing import Any
 from scheduler.errors import InputError
 from scheduler.shard.ci import Shard
 from scheduler.shard.model.suite import Suite
-from scheduler.shard.runners.common.adapter import Adapter, Batch
+from scheduler.shard.runners.common.adapter import Adapter, Batch, noted_paths
 from scheduler.shard.runners.common.command import Command
 from scheduler.shard.runners.common.listing import read_listing
 from scheduler.shard.runners.playwright.listing import Listing
@@ -34,7 +34,7 @@ class Playwright(Adapter):
                 "Unset PW_TEST_REPORTER, which Evenly needs for its hook. Name that reporter in "
                 "Playwright's configuration."
             )
-        self._outputs_file = command.scratch / "outputs.json"
+        self._outputs_file = command.scratch / "outputs.txt"
 
     def list_tests(self) -> Suite:
         quiet = self.command.without("--reporter", "--add-reporter").plus("--reporter=null")
@@ -72,8 +72,7 @@ class Playwright(Adapter):
         return [self._running(batch.shard, selection=selection)]
 
     def outputs(self) -> list[Path]:
-        noted = self._outputs_file
-        return list(map(Path, json.loads(noted.read_bytes()))) if noted.exists() else []
+        return noted_paths(self._outputs_file)
 
     def _running(self, shard: Shard, **settings: object) -> Command:
         return _with_hook(

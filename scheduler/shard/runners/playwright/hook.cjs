@@ -1,7 +1,7 @@
 // A Playwright reporter that lists the tests, leaves out those of other machines, and says how the
 // rest end. It takes one batch: Playwright fixes its queue of tests before the first one starts,
 // and a blob report records that whole queue.
-const { writeFileSync } = require("node:fs");
+const { appendFileSync, writeFileSync } = require("node:fs");
 const path = require("node:path");
 
 const { connect } = require("../common/channel.cjs");
@@ -106,7 +106,7 @@ class Selector extends Reporter {
       console.error(`${found}, which the command starts. Run Evenly in the tests' own package.`);
       process.exit(1);
     }
-    writeFileSync(settings.outputs, JSON.stringify(outputs(this.config, suite)));
+    appendFileSync(settings.outputs, `${outputs(this.config, suite).join("\n")}\n`);
     // It is too late for Playwright to split the tests again, but this names the blob report.
     this.config.shard = settings.shard;
     this.progress = new Progress(this.channel, this.config, suite, new Set(this.batch));
@@ -127,7 +127,7 @@ class Selector extends Reporter {
 }
 
 function plainError(message) {
-  return Object.assign(new Error(message), { stack: "" });
+  return Object.assign(new Error(message), { name: "", stack: "" });
 }
 
 function exactly(file) {

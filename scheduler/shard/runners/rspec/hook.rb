@@ -184,7 +184,9 @@ module Evenly
     Evenly.loaded unless $!
   end
 
-  if LISTING
+  RSpec.configuration.backtrace_exclusion_patterns += [Regexp.new(Regexp.escape(__FILE__))]
+
+  if LISTING # A formatter would empty its file, which may hold the report of an earlier run.
     RSpec.configuration.define_singleton_method(:add_formatter) { |*| nil }
   else
     at_exit { File.write(REPORT_LIST, reports.map { |path| "#{path}\n" }.join, mode: "a") }
