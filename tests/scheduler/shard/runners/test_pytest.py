@@ -1,9 +1,12 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from scheduler import shard
 from scheduler.errors import InputError
+from scheduler.shard.timings.read.junit import read_junit
 from tests.scheduler.shard.runners.projects import NOTE_PY
 
 RUNNER = "pytest"
@@ -97,16 +100,51 @@ def test_a_file_with_dependent_tests_stays_whole(project):
     assert {test.group for test in shard.list_tests(project.command).tests} == {FILE}
 
 
-@pytest.mark.parametrize("arguments", [[], ["-n1"], ["--continue-on-collection-errors"]])
-def test_ids_that_change_between_collections_fail_the_run(project, evenly, capfd, arguments):
-    mark = "@pytest.mark.parametrize('n', [os.getpid()])"
-    project.write(FILE, f"{NOTE_PY}\n{mark}\ndef test_it(n):\n    note('it')")
+def test_a_run_may_go_on_after_a_collection_error(project, evenly):
+    write_tests(project, "a")
+    project.write("tests/test_broken.py", "import no_such_module")
+    command = [*project.command, "--continue-on-collection-errors"]
+    assert evenly("shard", "plan", "-m2", "-o", "plan.json", "--", *command).exit_code == 0
 
-    result = evenly("shard", "run", "--shard=1/1", "--", *project.command, *arguments)
+    results = [
+        evenly("shard", "run", "--plan=plan.json", f"--shard={number}/2", "--", *command)
+        for number in (1, 2)
+    ]
 
-    assert result.exit_code in (1, 2)
-    assert "ids that stay the same" in capfd.readouterr().out
-    assert project.ran() == []
+    assert [result.exit_code for result in results] == [1, 1]
+    assert project.ran() == ["a"]
+
+
+def test_a_plan_is_run_with_one_collection_and_no_heavy_import(project, saved_plan):
+    project.write("conftest.py", f"{NOTE_PY}\nnote('collected')")
+    plan = saved_plan(write_tests(project, "a"))
+    evenly = [sys.executable, "-X", "importtime", "-c", "from scheduler.cli import main; main()"]
+    line = [
+        *evenly,
+        "shard",
+        "run",
+        plan,
+        "--shard=1/1",
+        "--",
+        *project.command,
+        "--junitxml=a.xml",
+    ]
+
+    done = subprocess.run(line, capture_output=True, text=True, check=True)
+
+    assert project.ran() == ["collected", "a"]
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert imported.isdisjoint({"pandas", "numpy"})
+
+
+def test_a_second_start_of_pytest_runs_the_same_share_or_fails(project, evenly, saved_plan, capfd):
+    a, b = write_tests(project, "a", "b")
+    script = ["sh", "-c", '"$@" && "$@" && "$@" -k test_b', "sh", *project.command]
+
+    result = evenly("shard", "run", saved_plan([a], [b]), "--shard=1/2", "--", *script)
+
+    assert (result.exit_code, project.ran()) == (pytest.ExitCode.USAGE_ERROR, ["a", "a"])
+    assert "starts pytest more than once" in capfd.readouterr().err
 
 
 def test_more_ids_than_a_command_line_holds(project, pipeline):
@@ -144,7 +182,7 @@ def test_a_plan_for_other_machines_is_refused(project, evenly, saved_plan, plan,
     assert project.ran() == []
 
 
-@pytest.mark.parametrize("arguments", [[], ["-n1"]])
+@pytest.mark.parametrize("arguments", [[], ["-n2"]])
 def test_a_shared_fixtures_time_is_learnt_as_set_up(project, pipeline, arguments):
     fixture = "@pytest.fixture(scope='module', autouse=True)\ndef slow():\n"
     body = "    time.sleep(0.2)\n    yield\n    time.sleep(0.1)\n"
@@ -156,6 +194,20 @@ def test_a_shared_fixtures_time_is_learnt_as_set_up(project, pipeline, arguments
     estimates = shard.estimate(shard.read_timings([Path("reports")]), suite)
     assert estimates.setup[FILE] >= 299
     assert estimates.ms.sum() < estimates.setup[FILE]
+
+
+def test_a_fixture_that_workers_repeat_counts_once(tmp_path):
+    times = {"set-up on gw0": 4, "teardown on gw0": 1, "set-up on gw1": 3}
+    names = dict(zip(times, "aab", strict=True))
+    properties = "".join(
+        f'<property name="file {step} in t.py::{names[step]}" value="{seconds}"/>'
+        for step, seconds in times.items()
+    )
+    cases = "".join(f'<testcase classname="t" name="{name}" time="5"/>' for name in "ab")
+
+    tests = read_junit(f'<testsuite name="pytest">{properties}{cases}</testsuite>')
+
+    assert [(test.seconds, test.setup) for test in tests] == [(1, 4), (2, 4)]
 
 
 def test_two_packages_share_ids_a_results_folder_and_a_history(project, evenly, monkeypatch):

@@ -2,10 +2,12 @@
 
 import json
 import sys
+import time
 
 import pytest
 
 from scheduler import shard
+from scheduler.shard.runners.pytest.changing_ids import changing_files
 from tests.scheduler.shard.runners.projects import NOTE_PY
 
 RUNNER = "pytest"
@@ -48,22 +50,84 @@ def test_a_seed_in_the_command_is_kept_and_the_cases_share_a_machine(project, ro
     assert sorted(map(sorted, shares)) == [[], ROLES]
 
 
-@pytest.mark.parametrize(("options", "sizes"), [([], [3, 3]), (["--hashseed={}"], [0, 6])])
-def test_parameters_from_a_set_run_once_under_tox(project, roles, machine, options, sizes):
+@pytest.mark.parametrize(
+    ("options", "posargs", "sizes"),
+    [
+        ([], "{posargs:test_roles.py}", [3, 3]),
+        (["--hashseed={}", "--"], "test_roles.py {posargs}", [0, 6]),
+    ],
+)
+def test_tox_needs_no_settings_and_may_have_a_seed(
+    project, roles, machine, options, posargs, sizes
+):
+    project.write("test_not_for_tox.py", "import no_such_module")
     project.write(
         "tox.ini",
         "[testenv]\nskip_install = true\nallowlist_externals = *\n"
-        "set_env = PYTEST_DISABLE_PLUGIN_AUTOLOAD = 1\npass_env = PYTHONPATH, LEDGER\n"
-        f"commands = {sys.executable} -m pytest {{posargs}}",
+        "set_env = PYTEST_DISABLE_PLUGIN_AUTOLOAD = 1\n  PYTHONPATH = src\npass_env = LEDGER\n"
+        f"commands = {sys.executable} -m pytest {posargs}",
     )
 
     shares = [
-        machine(n, *TOX, *(option.format(n) for option in options), "--", VIRTUALENV_NO_SEED="1")
+        machine(n, *TOX, *(option.format(n) for option in options), VIRTUALENV_NO_SEED="1")
         for n in (1, 2)
     ]
 
     assert sorted(shares[0] + shares[1]) == ROLES
     assert sorted(map(len, shares)) == sizes
+
+
+def test_a_file_whose_ids_change_is_placed_whole(project, pipeline, evenly):
+    mark = "@pytest.mark.parametrize('n', [os.getpid(), -os.getpid()])"
+    tests = f"class TestIt:\n    {mark}\n    def test_it(self, n): note('it')"
+    project.write("tests/test_pid.py", f"{NOTE_PY}\n{tests}")
+    steady = project.add("steady", "one")
+    evenly("shard", "plan", "-m2", "-o", "plan.json", "--", *project.command)
+
+    shares = pipeline(2, "--plan=plan.json")
+
+    assert sorted(shares) == [["it", "it"], steady]
+    assert "tests/test_pid.py" in {row.test for row in shard.read_plan("plan.json").rows}
+    assert evenly("shard", "verify", "plan.json", "reports").exit_code == 0
+
+
+def test_ids_that_differ_between_xdists_workers_fail_as_they_do_without_evenly(
+    project, evenly, capfd
+):
+    mark = "@pytest.mark.parametrize('n', [os.getpid()])"
+    project.write("test_pid.py", f"{NOTE_PY}\n{mark}\ndef test_it(n): note('it')")
+
+    result = evenly("shard", "run", "--shard=1/1", "--", *project.command, "-n2")
+
+    assert (result.exit_code, project.ran()) == (2, [])
+    assert "Different tests were collected" in capfd.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("source", "case", "known", "asks", "changes"),
+    [
+        ("['visa', 'amex']", "visa-case0-None", [], False, False),
+        ("range(2)", "1", [], False, False),
+        ("random.choice(['visa', 'amex'])", "visa", [], True, True),
+        ("load()", "visa", [], True, True),
+        ("load()", "visa", ["t.py::test[visa]"], False, False),
+        ("load()", "visa", ["t.py"], False, True),
+        ("now()", "{now}", [], False, True),
+    ],
+)
+def test_only_files_with_doubtful_ids_are_listed_again(
+    tmp_path, source, case, known, asks, changes
+):
+    (tmp_path / "t.py").write_text(f"parametrize('case', {source})")
+    ids = [f"t.py::test[{case.format(now=int(time.time()))}]", "plain.py::test"]
+    asked = []
+
+    def list_again(files):
+        asked.extend(files)
+        return ["t.py::test[other]"]
+
+    assert changing_files(ids, tmp_path, known, list_again) == ({"t.py"} if changes else set())
+    assert asked == (["t.py"] if asks else [])
 
 
 def test_only_cases_that_no_seed_puts_in_order_are_tied(project):

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -46,6 +47,22 @@ def test_a_new_test_goes_by_a_hash_that_never_changes():
     # The first 8 bytes of each id's SHA-256, modulo 3.
     assert shares_of(plan, ["a", "b", "c", "d"]) == [[], ["a", "b"], ["c", "d"]]
     assert pick(plan, 1, ["a", "b"]).unknown == 2
+
+
+def test_new_cases_of_a_function_go_together_whatever_their_ids():
+    plan = plan_of([], [], [])
+    listings = [[f"a.py::test[{host}-{n}]" for n in range(4)] for host in "xyz"]
+
+    shares = [pick(plan, number, listing).tests for number, listing in enumerate(listings, 1)]
+
+    assert sorted(map(len, shares)) == [0, 0, 4]
+
+
+@pytest.mark.parametrize(("reorderable", "order"), [(True, "bca"), (False, "abc")])
+def test_the_plans_order_is_kept_only_if_the_runner_takes_it(reorderable, order):
+    suite = replace(Suite.of("abc"), reorderable=reorderable)
+
+    assert pick(plan_of(["c", "a"]), 1, suite).tests == list(order)
 
 
 @pytest.mark.parametrize("model", [{"split": "never"}, {"together": ["a.py"]}, {"runner": "jest"}])

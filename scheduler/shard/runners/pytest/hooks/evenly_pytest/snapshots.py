@@ -27,24 +27,25 @@ def select_all(session: pytest.Session) -> None:
 
 def judge_only_whole_files(config: pytest.Config, whole_files: Callable[[], set[Path]]) -> None:
     """syrupy fails the run for unused snapshots, and deletes them under `--snapshot-update`."""
-    if not hasattr(config, "_syrupy"):
+    if "syrupy" not in sys.modules:
         return
-    module: Any = sys.modules["syrupy.session"]
+    report = sys.modules["syrupy.report"].SnapshotReport
+    find_unused = vars(report)["unused"]
     folder = getattr(config.option, "snapshot_dirname", "__snapshots__")
 
-    class Report(module.SnapshotReport):  # type: ignore[misc]
-        @property
-        def unused(self) -> Any:
-            everywhere, whole = super().unused, whole_files()
-            here = type(everywhere)()
-            for snapshots in everywhere:
-                owner = _test_file(Path(snapshots.location), folder)
-                if owner and (owner in whole or _was_deleted(owner)):
-                    here.add(snapshots)
-            return here
+    def unused(self: Any) -> Any:
+        everywhere = find_unused.__get__(self)
+        if self.options is not config.option:  # A test has started a pytest in this process.
+            return everywhere
+        here, whole = type(everywhere)(), whole_files()
+        for snapshots in everywhere:
+            owner = _test_file(Path(snapshots.location), folder)
+            if owner and (owner in whole or _was_deleted(owner)):
+                here.add(snapshots)
+        return here
 
     patch = pytest.MonkeyPatch()
-    patch.setattr(module, "SnapshotReport", Report)
+    patch.setattr(report, "unused", property(unused))
     config.add_cleanup(patch.undo)
 
 
