@@ -36,8 +36,8 @@ class Share:
         self.send({"event": "listed", "listing": listing, "workers": workers, "live": live})
         batch = self.receive()
         terminal: Any = self.config.pluginmanager.get_plugin("terminalreporter")
-        if not batch["last"] and terminal:
-            terminal._show_progress_info = False  # Nobody knows how many tests will come.
+        if not batch["last"] and terminal and terminal._show_progress_info:
+            terminal._show_progress_info = "count"  # A percentage would never reach 100.
         if batch["last"] and not batch["units"] and self.listed and not self.session.testsfailed:
             self.junit.cancel()
             pytest.exit("This machine has no tests to run.", pytest.ExitCode.OK)
