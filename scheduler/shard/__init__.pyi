@@ -1,5 +1,7 @@
 from .actions.backtest import Backtest as Backtest
 from .actions.backtest import backtest as backtest
+from .actions.health import Health as Health
+from .actions.health import health as health
 from .actions.plan import Plan as Plan
 from .actions.plan import plan as plan
 from .actions.read_queue import read_queue as read_queue
@@ -17,6 +19,7 @@ from .model.plan_file import read_plan as read_plan
 from .model.suite import Suite as Suite
 from .present import report as report
 from .present.backtest import BACKTEST_REPORT as BACKTEST_REPORT
+from .present.health import HEALTH_REPORT as HEALTH_REPORT
 from .present.plan import PLAN_REPORT as PLAN_REPORT
 from .present.size import SIZE_REPORT as SIZE_REPORT
 from .queue.outcomes import QueueVerdict as QueueVerdict

@@ -26,6 +26,7 @@ COMMANDS = {
     "shard plan history.csv -m 2": f"{REPORTS} .json",
     "shard size history.csv": REPORTS,
     "shard backtest history.csv -m 2": REPORTS,
+    "shard health history.csv": REPORTS,
     "shard run --shard 2/2": ".csv .json",
 }
 EVERY_OUTPUT = [
