@@ -12,7 +12,7 @@ from scheduler.shard.present.size import size_report
 
 
 def report(result: Plan | Sizing | Backtest | Health) -> Report:
-    """The result of `plan`, `size`, `backtest` or `health`, for `reports.show` and `reports.write`."""
+    """The result of `plan`, `size`, `backtest` or `health`, ready to show or write."""
     match result:
         case Plan():
             return plan_report(result)

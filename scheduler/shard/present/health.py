@@ -1,4 +1,4 @@
-"""The report of `health`: what the suite costs, how that has changed, and which tests to look at."""
+"""The report of `health`: what the suite costs, how that has changed, and what to look at."""
 
 import json
 from collections.abc import Iterator
@@ -55,13 +55,14 @@ def _summary(health: Health) -> Iterator[str]:
         yield "No test has clearly got slower than the rest."
     if len(together := health.together):
         tests = counted(len(together), "test")
-        yield f"In many files at once, {tests} got slower, by {_added(together)} in all. The cause may be a slow machine, or a change that they share."
+        yield f"In many files at once, {tests} got slower, by {_added(together)} in all."
+        yield "The cause of that may be a slow machine, or a change that they share."
     if len(new := health.new):
         added = format_duration(new["seconds"].sum())
         yield f"Each run spends {added} on {counted(len(new), 'new test')}."
     if len(flaky := health.flaky):
-        lost = f"{flaky['lost'].sum() / 60:,.1f} minutes over these runs"
-        yield f"{counted(len(flaky), 'flaky test')} cost {lost}, not counting the rest of any job that was run again."
+        tests, minutes = counted(len(flaky), "flaky test"), flaky["lost"].sum() / 60
+        yield f"{tests} cost {minutes:,.1f} minutes over these runs, in failed attempts alone."
     elif not {"retries", "commit"} <= set(health.unknown) and "status" not in health.unknown:
         yield "No test was seen to be flaky."
 

@@ -1,7 +1,7 @@
 """Adds up the tests' times by folder."""
 
 import re
-from os.path import commonprefix
+from itertools import takewhile
 
 import pandas as pd
 
@@ -16,7 +16,8 @@ def folder_times(tests: pd.DataFrame) -> pd.DataFrame:
     paths = {file: _folder(file) for file in tests["file"].unique()}
     if len(set(paths.values())) == 1:  # One folder would say nothing, so its files are shown.
         paths = {file: (plain_path(file),) for file in paths}
-    depth = len(commonprefix(list(paths.values()))) + 1
+    levels = zip(*paths.values(), strict=False)
+    depth = 1 + len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     folder = tests["file"].map({file: "/".join(path) or "." for file, path in paths.items()})
     top = tests["file"].map({file: "/".join(path[:depth]) or "." for file, path in paths.items()})
     folders = tests.groupby([folder.rename("folder"), top.rename("top")]).agg(

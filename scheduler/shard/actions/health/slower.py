@@ -1,7 +1,7 @@
 """Finds the tests whose time went up in a step, and stayed up.
 
 This is binary segmentation (Scott and Knott, 1974) of the logarithms of each test's times, once the
-speed of each machine has been taken out. The step is judged by medians, which time-outs do not move.
+speed of each machine has been taken out. A step is judged by medians, which resist time-outs.
 """
 
 import numpy as np
@@ -25,11 +25,11 @@ ROUNDS = 3
 """How many steps of one test are looked at."""
 NORMAL_MAD = 0.6745
 MEDIAN_ERROR = 1.2533
-"""For normal noise: the median deviation, and a median's standard error as a multiple of a mean's."""
+"""For normal noise: the median deviation, and a median's standard error over a mean's."""
 
 
 def slower_tests(rows: pd.DataFrame, current: pd.Index) -> pd.DataFrame:
-    """By test, the largest loss first: `before`, `seconds`, and the `order` of the first slow run."""
+    """By test, the largest loss first: `before`, `seconds`, and the `order` of the step."""
     passes = rows[(rows["status"] == "passed") & rows["own"].notna() & ~rows["is_repeat"]]
     times = passes[["test", "file", "order", "machine", "own"]].assign(
         level=np.log(passes["own"] + TICK)

@@ -70,6 +70,7 @@ def test_partial_runs_and_one_time_out_do_not_move_the_trend():
     rows = history(tests=30, runs=12).assign(seconds=10.0)
     scale(rows, 1.5, "run >= 6")
     scale(rows, 50, "n == 0 and run == 10")
+    rows.loc[rows["run"] < 2, "test"] += "_deleted"
     trimmed, lost, rerun = "run < 2 and n < 9", "run == 4 and n < 9", "run == 11 and n > 1"
 
     found = health(rows[~rows.eval(f"({trimmed}) or ({lost}) or ({rerun})")])
