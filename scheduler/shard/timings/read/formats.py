@@ -52,7 +52,8 @@ class Reader:
         return []
 
     def _any(self, file: File, data: bytes) -> pd.DataFrame | list[Observation]:
-        if is_workbook(data):
+        # Decoding a large history only to see that it is a table would be slow.
+        if is_workbook(data) or (file.path.suffix == ".csv" and tables.is_own_history(data)):
             return self._table(file, data)
         text = decode(data, file.path).lstrip()
         if (found := self._text(file, text)) is None:

@@ -1,9 +1,11 @@
 """Reads timings from a CSV, TSV or XLSX table: a history, or a CI system's export."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from scheduler.errors import Faults, InputError, did_you_mean, warn
@@ -66,15 +68,15 @@ def read_rows(table: Table, unit: float | None = None) -> pd.DataFrame:
         with faults.at():
             seconds = table.seconds("seconds", unit, parse_measured)
         with faults.at():
-            dates = pd.Series(table.moments("date")[0], dtype=object)
-        setup = table.seconds("setup", parse=parse_measured) if "setup" in table else []
+            dates = table.moments("date")[0]
+        setup = table.seconds("setup", parse=parse_measured)
     texts = {field: pd.Series(table[field], dtype="str") for field in _TEXTS if field in table}
     rows = pd.DataFrame(dict.fromkeys(_TEXTS, "") | texts).assign(
         source=str(table.path),
-        date=dates.map({moment: _in_utc(moment) for moment in dates.dropna().unique()}),
-        seconds=pd.Series(seconds, dtype=float),
-        setup=pd.Series(setup, dtype=float),
-        status=pd.Series(table["status"]).map({w: status_of(w).value for w in {*table["status"]}}),
+        date=_converted(dates, _in_utc, COLUMNS["date"]),
+        seconds=np.array(seconds, dtype=float),
+        setup=np.array(setup, dtype=float),
+        status=_converted(table["status"], lambda word: status_of(word).value, COLUMNS["status"]),
         retries=_optional(table, "retries").fillna(0),
         retry_seconds=_optional(table, "retry_seconds").fillna(0),
         startup=_optional(table, "startup"),
@@ -118,6 +120,12 @@ def _added_up(repeats: pd.DataFrame, key: list[str]) -> pd.DataFrame:
     return added.assign(seconds=by_test["seconds"].sum(min_count=1)).reset_index().astype(COLUMNS)
 
 
+def _converted(values: Sequence[Any], convert: Callable[[Any], object], dtype: Any) -> Any:
+    """Converts each distinct value once, as a long column has few. None stays missing."""
+    codes, distinct = pd.factorize(np.fromiter(values, object, len(values)))
+    return pd.array([*map(convert, distinct)], dtype).take(codes, allow_fill=True)
+
+
 def _optional(table: Table, field: str) -> "pd.Series[float]":
     """A column of numbers that another tool's table may use for something else."""
     values: list[float | None] = []
@@ -129,7 +137,9 @@ def _optional(table: Table, field: str) -> "pd.Series[float]":
     except InputError as error:
         first = error.faults[0]
         warn(f"The column {table.heading(field)!r} is not used. {first.message}", first.place)
-    return pd.Series(values or None, range(len(table)), dtype=float)
+    return pd.Series(
+        np.array(values, dtype=float) if values else None, range(len(table)), dtype=float
+    )
 
 
 def _count(text: str) -> float:
