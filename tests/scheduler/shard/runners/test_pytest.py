@@ -210,6 +210,18 @@ def test_a_fixture_that_workers_repeat_counts_once(tmp_path):
     assert [(test.seconds, test.setup) for test in tests] == [(1, 4), (2, 4)]
 
 
+def test_a_subtests_time_counts_once(project, pipeline):
+    body = "    start = perf_counter()\n    with subtests.test(): sleep(0.2)\n"
+    note = "    Path('took').write_text(str(perf_counter() - start))\n"
+    imports = "from pathlib import Path\nfrom time import perf_counter, sleep\n"
+    project.write(FILE, f"{imports}def test_it(subtests):\n{body}{note}")
+
+    pipeline(1)
+
+    (seconds,) = shard.read_timings("reports").observations["seconds"]
+    assert round(seconds / float(Path("took").read_text())) == 1
+
+
 def test_two_packages_share_ids_a_results_folder_and_a_history(project, evenly, monkeypatch):
     for package in ("api", "worker"):
         project.write(f"{package}/pytest.ini", "")

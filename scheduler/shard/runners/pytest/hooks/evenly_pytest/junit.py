@@ -32,6 +32,11 @@ class JUnit:
         for writer in self._writers:
             writer.add_global_property(name, value)
 
+    def discount_subtest(self, report: pytest.TestReport) -> None:
+        """pytest adds a subtest's time to its test's, which already includes it."""
+        for writer in self._writers:
+            writer.node_reporter(report).duration -= report.duration
+
     def drop_open_case(self, worker: object) -> None:
         """Forgets the test that one of xdist's workers began, or it would be a nameless case."""
         for writer in self._writers:

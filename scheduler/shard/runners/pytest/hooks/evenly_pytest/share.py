@@ -29,6 +29,10 @@ class Share:
         self.junit.note_path(Path(self.config.option.evenly_reports))
         judge_only_whole_files(self.config, self._whole_files)
 
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if hasattr(report, "context"):
+            self.junit.discount_subtest(report)
+
     def begin(self, listing: Message, workers: int, live: bool) -> Message:
         """Sends the listing, and returns the first batch."""
         self.listed = list(listing["tests"])
