@@ -7,7 +7,7 @@ import pandas as pd
 from scheduler.errors import InputError
 from scheduler.shard.actions.health.flaky import flaky_tests
 from scheduler.shard.actions.health.folders import folder_times
-from scheduler.shard.actions.health.runs import one_row_each, run_totals, usual_times
+from scheduler.shard.actions.health.runs import numbered, run_totals, usual_times
 from scheduler.shard.actions.health.slower import rose_together, slower_tests
 from scheduler.shard.actions.plan import choose_suite
 from scheduler.shard.model.suite_names import check_name, suite_phrase
@@ -55,11 +55,11 @@ def health(history: Timings | Paths, *, suite: str | None = None) -> Health:
     name = choose_suite(timings, suite)
     own = timings.of_suite(name)
     if own.observations.empty:
-        names = timings.suite_names
-        advice = f"They belong to {suite_phrase(names)}." if names else "Record a run first."
-        raise InputError(f"These timings have no run of the suite {name!r}. {advice}")
+        others = timings.suite_names
+        advice = f"They are of {suite_phrase(others)}." if others else "Record a run first."
+        raise InputError(f"These timings have no run to report on. {advice}")
 
-    rows, tests = one_row_each(own)
+    rows, tests = numbered(own)
     runs = run_totals(rows)
     whole = runs.index[~runs["partial"]]
     tests = tests.join(usual_times(rows, whole))

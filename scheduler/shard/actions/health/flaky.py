@@ -9,7 +9,8 @@ def flaky_tests(rows: pd.DataFrame) -> pd.DataFrame:
     `retries` came before a pass. `failures` are runs that it failed, on a commit that it also
     passed. `lost` is the time of all those attempts.
     """
-    rows = rows[~rows["is_repeat"] | (rows["status"] == "failed") & (rows["run"] == "")]
+    # If runs have no names, a second row on one day may be another run of the same commit.
+    rows = rows[~rows["is_repeat"] | (rows["run"] == "")]
     passed = rows["status"] == "passed"
     passes_there = passed.groupby([rows["test"], rows["commit"]]).transform("any")
     failed = (rows["status"] == "failed") & passes_there & (rows["commit"] != "")

@@ -14,11 +14,12 @@ WINDOW = 3
 """The median of three runs is not moved by one time-out or one slow machine."""
 
 
-def one_row_each(timings: Timings) -> tuple[pd.DataFrame, pd.DataFrame]:
+def numbered(timings: Timings) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The observations, and the tests with the `order` of the run that first had each.
 
     In the observations, `test` and `file` are numbers, `order` numbers the runs from the oldest,
-    and `own` is the time of the last attempt alone.
+    and `own` is the time of the last attempt alone. All but a test's best row in a run have
+    `is_repeat` set.
     """
     rows = timings.observations.reset_index(drop=True)
     ages = timings.ages["runs"].to_numpy()

@@ -99,7 +99,7 @@ def test_flaky_tests_and_what_they_cost():
         ["retried job", 1, 0, 30],
         ["untimed retry", 1, 0, 20],
     ]
-    assert "4 flaky tests cost 3.3 minutes" in " ".join(shard.report(found).summary)
+    assert "4 flaky tests cost 3m 20s" in " ".join(shard.report(found).summary)
 
 
 def test_time_by_folder_and_setup_once_for_each_machine():
@@ -131,4 +131,4 @@ def test_one_of_several_suites_is_chosen(evenly):
     Path("h.csv").write_text("run,test,seconds,evenly_suite\n1,a,1,api\n1,a,2,web\n")
     assert shard.health("h.csv", suite="web").seconds == 2
     assert "Choose one with --suite" in evenly("shard", "health", "h.csv").stderr
-    assert "no run of the suite 'x'" in evenly("shard", "health", "h.csv", "--suite=x").stderr
+    assert "They are of the suites" in evenly("shard", "health", "h.csv", "--suite=x").stderr
