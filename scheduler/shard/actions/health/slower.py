@@ -45,6 +45,8 @@ def slower_tests(rows: pd.DataFrame, current: pd.Index) -> pd.DataFrame:
         # A test that got faster may have got slower again since.
         falls = steps["order"][steps["is_fall"]]
         times = times[times["order"] >= times["test"].map(falls)]
+        if times.empty:
+            break
     rises = pd.concat(found)[["before", "seconds", "order"]]
     return rises.loc[(rises["before"] - rises["seconds"]).sort_values(kind="stable").index]
 

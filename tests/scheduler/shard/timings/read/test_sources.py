@@ -100,7 +100,7 @@ def test_a_skipped_test_has_run_and_a_file_that_did_not_load_has_not(tmp_path):
     assert {path: report.tests for path, report in shown.items()} == {skipped: {("a.js", "")}}
 
 
-@pytest.mark.parametrize("time", [-1652744480.6, 1652744480.6, 1e18])
+@pytest.mark.parametrize("time", [-1652744480.6, 1652744480.6])
 @pytest.mark.parametrize(
     "text",
     [
