@@ -107,13 +107,12 @@ class Inputs:
 
     def read_timings(self, outputs: Outputs, formats: Mapping[str, Objection]) -> "shard.Timings":
         """The timings in the files and in the queue."""
-        timings = self.read_files(outputs, formats)
-        if queue := queue_to_read(self.queue, self.paths):
-            import pandas as pd
+        return with_queue(self.read_files(outputs, formats), self.paths, self.queue, self.suite)
 
-            stored = shard.read_queue(queue, self.model["suite"]).observations
-            timings = shard.Timings(pd.concat([timings.observations, stored], ignore_index=True))
-        return timings
+    @property
+    def suite(self) -> str | None:
+        name: str | None = self.model["suite"]
+        return name
 
     def keywords(self, outputs: Outputs, suite: "shard.Suite | None" = None) -> dict[str, Any]:
         """The keywords of `shard.plan`. The runner lists its tests, unless `suite` has them."""
@@ -124,11 +123,23 @@ class Inputs:
             with hidden_from_runners(self.queue or ""):
                 suite = shard.list_tests(self.command, self.model["runner"])
             suite = narrowed(suite, self.tests) if self.tests else suite
-        name = self.model["suite"]
+        name = self.suite
         if name is None and suite and suite.root:
             # Only the command sees all the paths that `folder_name` may need.
             name = folder_name(suite.root, [*self.paths, *outputs.paths, *self.command])
         return {**self.model, "tests": suite or self.tests, "suite": name}
+
+
+def with_queue(
+    timings: "shard.Timings", paths: Sequence[Path], queue: str | None, suite: str | None
+) -> "shard.Timings":
+    """Adds the queue's history, if it is wanted, to the timings that were read from `paths`."""
+    if (queue := queue_to_read(queue, paths)) is None:
+        return timings
+    import pandas as pd
+
+    stored = shard.read_queue(queue, suite).observations
+    return shard.Timings(pd.concat([timings.observations, stored], ignore_index=True))
 
 
 def planning_options(function: Command) -> Command:

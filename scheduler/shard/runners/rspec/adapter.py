@@ -14,7 +14,7 @@ HOOK = Path(__file__).with_name("hook.rb")
 
 
 class RSpec(Adapter):
-    has_hook = True
+    has_hook = live = True
 
     def list_tests(self) -> Suite:
         command = self._with_hook(EVENLY_LISTING=str(self.command.listing_file))

@@ -60,6 +60,7 @@ def test_plan_size_backtest_and_record_read_the_store(queue, evenly, monkeypatch
 
     assert figures("plan", "-m2")["makespan"] == 60
     assert figures("backtest", "-m2")["runs"] == 2
+    assert evenly("shard", "health", "--queue", queue).exit_code == 0
     assert evenly("shard", "size", "--queue", queue, "--target=70s").exit_code == 0
 
     monkeypatch.setenv("EVENLY_QUEUE", queue)
