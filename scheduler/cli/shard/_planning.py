@@ -55,7 +55,7 @@ _OPTIONS = (
     click.option(
         "--setup",
         type=Duration(),
-        help="The set-up time of a file, on each machine that runs it.  [default: as reported]",
+        help="The set-up time of a file, on each worker that runs it.  [default: as reported]",
     ),
     click.option(
         "--split",

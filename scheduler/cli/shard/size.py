@@ -16,7 +16,7 @@ from scheduler.cli.shard._planning import Inputs, planning_options
 @click.argument("timings", nargs=-1, type=PATH)
 @click.option("--target", type=Duration(), help="The longest wait to accept, start-up included.")
 @click.option(
-    "--startup", type=Duration(), default="0s", help="A machine's time before its first test."
+    "--startup", type=Duration(), default="0s", help="A machine's time before the runner starts."
 )
 @click.option("--price", type=float, metavar="P", help="The price of one machine for one minute.")
 @planning_options
