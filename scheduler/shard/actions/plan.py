@@ -13,15 +13,17 @@ from anneal.rounds import Progress
 from scheduler.errors import InputError, warn
 from scheduler.inputs import limits
 from scheduler.shard.id_list import IdList, ids_in
-from scheduler.shard.model.options import Model
+from scheduler.shard.model.options import REORDERABLE, Model
 from scheduler.shard.model.plan_file import Row, SavedPlan
 from scheduler.shard.model.suite import Suite
 from scheduler.shard.model.suite_names import TOP_SUITE, folder_name, only_name, suite_phrase
 from scheduler.shard.solve.baselines import equal_count
 from scheduler.shard.solve.bounds import Bound, lower_bound
 from scheduler.shard.solve.encode import Ints, Workload, encode
-from scheduler.shard.solve.judge import Outcome, judge
+from scheduler.shard.solve.forecast import Scenarios
+from scheduler.shard.solve.judge import Outcome, judge, machine_times, scenario_times
 from scheduler.shard.solve.optimise import optimise
+from scheduler.shard.solve.order import UNKNOWN, least
 from scheduler.shard.timings.estimates.estimate import Estimates, estimate
 from scheduler.shard.timings.observations import Timings
 from scheduler.shard.timings.read.folders import Paths
@@ -43,6 +45,8 @@ class Search:
 class Plan(Outcome):
     """The best assignment that was found, with the baselines and the lower bound to compare."""
 
+    wall_clock: float
+    """The runner's start-up plus the makespan. With `risk`, that quantile of the forecast."""
     lpt: Outcome
     """Longest processing time first, by test or by file, whichever finishes sooner."""
     equal_count: Outcome
@@ -59,7 +63,7 @@ class Plan(Outcome):
 
     @property
     def optimal(self) -> bool:
-        """Whether the plan reaches the lower bound. A plan above the bound may be optimal too."""
+        """Whether the plan reaches the bound for the estimates. One above it may be optimal too."""
         return self.objective <= self.bound.seconds
 
     def saved(self) -> SavedPlan:
@@ -91,11 +95,12 @@ def plan(
     found = optimise(workload, machines, model.seed, quick, progress)
     search = Search(found.steps, time.perf_counter() - started, found.trace)
 
-    # The forecast uses new scenarios. Those that `risk` was fitted to would be too optimistic.
-    scenarios = _scenarios(estimates, model.seed + 1)
-    outcome = partial(judge, workload, machines=machines, order=_order(suite), scenarios=scenarios)
+    scenarios, order = next_runs(estimates, machines, model.seed), _order(suite, workload)
+    outcome = partial(judge, workload, machines=machines, order=order, scenarios=scenarios)
+    assignment = _using_last_machine(found.assignment, machines)
     return Plan(
-        **vars(outcome(_using_last_machine(found.assignment, machines))),
+        **vars(outcome(assignment)),
+        wall_clock=wall_clock(workload, assignment, machines, estimates, model),
         lpt=outcome(found.lpt),
         equal_count=outcome(equal_count(workload, machines)),
         bound=lower_bound(workload, machines),
@@ -118,17 +123,19 @@ def prepare(
         suite = tests
     else:
         suite = timings.suite(model.runner, None if tests is None else ids_in(tests))
+        suite = replace(suite, reorderable=model.runner in REORDERABLE and (model.workers or 1) > 1)
     if tests is None and not suite.tests:
         raise InputError(
             "There are no tests to plan. Give a file of timings, list the tests with --tests, "
             "or give the runner's command after `--`."
         )
     estimates = estimate(timings, suite)
-    scenarios = _scenarios(estimates, model.seed) if model.risk else None
-    if model.risk and scenarios is None:
+    if model.risk and estimates.runs < 2:
         warn("--risk needs timings from several runs. The plan ignores it.")
         model = replace(model, risk=None)
-    setups = [estimates.setup.get(test.file, 0) for test in suite.tests]
+    scenarios = estimates.scenarios(_count(estimates), model.seed) if model.risk else None
+    measured = {**dict.fromkeys(estimates.without_setup, 0), **estimates.setup}
+    setups = [measured.get(test.file, UNKNOWN) for test in suite.tests]
     workload = encode(suite, estimates.ms, model, setups, scenarios)
     model = replace(model, runner=suite.runner, workers=workload.workers, suite=name)
     return model, suite, estimates, workload
@@ -149,11 +156,28 @@ def choose_suite(timings: Timings, given: str | None, root: Path | None = None) 
     return name
 
 
-def _scenarios(estimates: Estimates, seed: int) -> Ints | None:
-    """A large suite gets fewer scenarios: each costs more, and its machines' times vary less."""
+def wall_clock(
+    workload: Workload, assignment: Ints, machines: int, estimates: Estimates, model: Model
+) -> float:
+    """The seconds from the start of the runners until the last one ends."""
+    if model.risk and (scenarios := next_runs(estimates, machines, model.seed)):
+        times = scenario_times(workload, assignment, machines, scenarios.durations)
+        return scenarios.wall_clock(times, model.risk)
+    return (estimates.startup + int(machine_times(workload, assignment, machines).max())) / 1000
+
+
+def next_runs(estimates: Estimates, machines: int, seed: int) -> Scenarios | None:
+    """New scenarios for a forecast. Those that `risk` was fitted to would be too optimistic."""
     if estimates.runs < 2:
         return None
-    return estimates.scenarios(min(200, max(20, 500_000 // len(estimates.ms))), seed)
+    spread = estimates.spread(machines)
+    durations = estimates.scenarios(_count(estimates), seed + 1, explained=spread**2 / machines)
+    return Scenarios(durations, spread, estimates.startup, seed)
+
+
+def _count(estimates: Estimates) -> int:
+    """A large suite gets fewer scenarios: each costs more, and its machines' times vary less."""
+    return min(200, max(20, 500_000 // len(estimates.ms)))
 
 
 def _using_last_machine(assignment: Ints, machines: int) -> Ints:
@@ -163,6 +187,12 @@ def _using_last_machine(assignment: Ints, machines: int) -> Ints:
     return np.where(assignment == assignment.max(), machines - 1, assignment)
 
 
-def _order(suite: Suite) -> Ints:
-    places = {id: place for place, id in enumerate(suite.run_order())}
-    return np.array([places[test.id] for test in suite.tests], dtype=np.int64)
+def _order(suite: Suite, workload: Workload) -> Ints:
+    """Each test's place in the rows. The search never sees the listing's order, which may vary."""
+    ids = suite.run_order() if workload.turns is None else suite.listed
+    place_of = {id: place for place, id in enumerate(ids)}
+    places = np.array([place_of[test.id] for test in suite.tests], dtype=np.int64)
+    if workload.turns is None:
+        return places
+    first_of_unit = least(workload.units, places)
+    return np.argsort(np.lexsort((places, first_of_unit, workload.turns)))

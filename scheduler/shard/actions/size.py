@@ -10,12 +10,13 @@ from typing import Any
 from anneal.rounds import Progress
 from scheduler.errors import Faults
 from scheduler.inputs import limits
-from scheduler.shard.actions.plan import Source, Tests, prepare
+from scheduler.shard.actions.plan import Source, Tests, prepare, wall_clock
 from scheduler.shard.model.options import Model
 from scheduler.shard.solve.bounds import Obstacle, lower_bound, obstacles
-from scheduler.shard.solve.encode import Workload
+from scheduler.shard.solve.encode import Ints, Workload
 from scheduler.shard.solve.judge import machine_times, objective
 from scheduler.shard.solve.optimise import optimise
+from scheduler.shard.timings.estimates.estimate import Estimates
 
 USUAL_COUNTS = (*range(1, 17), 20, 24, 32, 48, 64)
 LONGEST_SHOWN = 5
@@ -28,7 +29,7 @@ class Size:
 
     machines: int
     seconds: float
-    """How long a run takes: the start-up time plus the plan's objective."""
+    """How long a run takes: the machine's start-up plus the plan's wall clock."""
     lpt: float
     bound: float
     machine_seconds: float
@@ -49,6 +50,8 @@ class Sizing:
     price: float | None
     """The price of one machine for one minute."""
     model: Model
+    runner_startup: float = 0.0
+    """What the runner takes outside its tests, after the machine's `startup`. 0 if not measured."""
 
 
 def size(
@@ -63,28 +66,31 @@ def size(
 ) -> Sizing:
     """The wait and the cost for each number of machines, and the fewest that meet a target.
 
-    `target` and `startup` are in seconds, and the target includes start-up. `price` is that of
-    one machine for one minute. The rest is as in `plan`, whose result is never worse.
+    `startup` is a machine's time before the runner starts. `target` includes it, and the runner's
+    own start-up. Both are in seconds. `price` is that of one machine for one minute. The rest is as
+    in `plan`, whose result is never worse.
     """
     with Faults() as faults:
         for name, amount in ("target", target), ("start-up", startup), ("price", price):
             if amount is not None and not 0 <= amount < math.inf:
                 faults.add(f"The {name} must be 0 or more, not {amount}.")
-    model, _, _, workload = prepare(timings, tests, Model(**options))
-    sizer = _Sizer(workload, model.seed, target, startup, price)
+    model, _, estimates, workload = prepare(timings, tests, Model(**options))
+    sizer = _Sizer(workload, estimates, model, target, startup, price)
 
     counts = sizer.usual_counts(progress)
     if first := sizer.first_to_meet_target():
         counts |= {max(first - 1, 1), first}
     sizes = tuple(map(sizer.size, sorted(counts)))
     fewest = next(filter(sizer.meets_target, sorted(counts)), None)
-    return Sizing(sizes, fewest, sizer.obstacles(), target, startup, price, model)
+    runner_startup = estimates.startup / 1000
+    return Sizing(sizes, fewest, sizer.obstacles(), target, startup, price, model, runner_startup)
 
 
 @dataclass
 class _Sizer:
     workload: Workload
-    seed: int
+    estimates: Estimates
+    model: Model
     target: float | None
     startup: float
     price: float | None
@@ -132,13 +138,13 @@ class _Sizer:
 
     def _search(self, machines: int, quick: bool) -> Size:
         workload = self.workload
-        found = optimise(workload, machines, self.seed, quick)
+        found = optimise(workload, machines, self.model.seed, quick)
         busy = int(machine_times(workload, found.assignment, machines).sum()) / 1000
-        billed = round(machines * self.startup + busy, 3)
+        billed = round(machines * self._wait(0) + busy, 3)
         return Size(
             machines,
-            self._wait(objective(workload, found.assignment, machines) / 1000),
-            self._wait(objective(workload, found.lpt, machines) / 1000),
+            self._wait_for(found.assignment, machines),
+            self._wait_for(found.lpt, machines),
             self._bound(machines),
             billed,
             None if self.price is None else self.price * billed / 60,
@@ -153,8 +159,14 @@ class _Sizer:
     def _bound(self, machines: int) -> float:
         return self._wait(lower_bound(self.workload, machines).seconds)
 
-    def _wait(self, seconds: float) -> float:
-        return round(self.startup + seconds, 3)
+    def _wait_for(self, assignment: Ints, machines: int) -> float:
+        """With `risk`, the forecast has other scenarios than the bound, so it could be lower."""
+        seconds = wall_clock(self.workload, assignment, machines, self.estimates, self.model)
+        planned = self._wait(objective(self.workload, assignment, machines) / 1000)
+        return max(round(self.startup + seconds, 3), planned)
+
+    def _wait(self, makespan: float) -> float:
+        return round(self.startup + self.estimates.startup / 1000 + makespan, 3)
 
     @cached_property
     def _most(self) -> int:

@@ -10,6 +10,8 @@ from scheduler.shard.runners.registry import check_runner
 
 Split = Literal["auto", "never"]
 DAY = 86_400
+REORDERABLE = ("pytest", "jest", "vitest")
+"""By default, the workers of these runners take the tests in the order of the plan."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Model:
     workers: int | None = None
     """How many tests or files a machine runs at once. If None, the runner's number, or else 1."""
     setup: float | None = None
-    """A file's set-up in seconds, paid on each machine that runs it. If None, from the reports."""
+    """A file's set-up in seconds, paid by each worker that runs it. If None, from the reports."""
     split: Split = "auto"
     together: tuple[str, ...] = ()
     """Patterns of ids. The tests that match one pattern run on the same machine."""

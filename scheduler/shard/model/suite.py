@@ -58,12 +58,10 @@ class Suite:
         return cls(tuple(tests), listed)
 
     def run_order(self) -> list[str]:
-        """The ids file by file, as returning to a file repeats its set-up, then in listed order."""
-        files: dict[str, list[str]] = {test.file: [] for test in self.tests}
-        file = {test.id: test.file for test in self.tests}
-        for id in self.listed:
-            files[file[id]].append(id)
-        return [id for ids in files.values() for id in ids]
+        """The ids by stage, by file (returning to one repeats its set-up), and then as listed."""
+        files = {file: place for place, file in enumerate({t.file: None for t in self.tests})}
+        places = {test.id: (test.stage, files[test.file]) for test in self.tests}
+        return sorted(self.listed, key=places.__getitem__)
 
 
 def file_of(id: str) -> str:

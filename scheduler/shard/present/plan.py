@@ -52,7 +52,8 @@ def _methods(plan: Plan) -> Section:
     )
     note = (
         f"The makespan is the time until the last machine finishes, {objective_name(plan.model)}."
-        " No split can beat the lower bound. Minutes saved are for each run."
+        " It leaves out the runner's start-up. At those times, no split can beat the lower bound."
+        " Minutes saved are for each run."
     )
     chart = Bars("Time until the last machine finishes", table[["Method", "Makespan"]])
     kinds = {"Above the bound": PERCENT}
@@ -137,6 +138,8 @@ def _figures(plan: Plan) -> dict[str, object]:
         "machines": plan.machines,
         "times": plan.times,
         "makespan": plan.objective,
+        "startup": plan.estimates.startup / 1000,
+        "wall_clock": plan.wall_clock,
         "lpt": plan.lpt.objective,
         "equal_count": plan.equal_count.objective,
         "bound": plan.bound.seconds,

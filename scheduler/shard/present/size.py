@@ -16,6 +16,7 @@ from reports import (
     format_duration,
 )
 from scheduler.shard.actions.size import Size, Sizing
+from scheduler.shard.present.sentences import roughly
 
 CLOSE_ENOUGH = 1.05
 """A wait within this factor of the shortest wait feels the same to the person who waits."""
@@ -39,7 +40,7 @@ def _summary(sizing: Sizing) -> Iterator[str]:
     shortest = min(size.seconds for size in sizing.sizes)
     enough = next(size for size in sizing.sizes if size.seconds <= CLOSE_ENOUGH * shortest)
     chosen = next((size for size in sizing.sizes if size.machines == sizing.fewest), enough)
-    machines, wait = counted(chosen.machines, "machine"), format_duration(chosen.seconds)
+    machines, wait = counted(chosen.machines, "machine"), f"about {roughly(chosen.seconds)}"
     if sizing.target is None:
         yield f"With {machines} a run takes {wait}, and more would gain little."
     elif sizing.fewest:
@@ -51,6 +52,10 @@ def _summary(sizing: Sizing) -> Iterator[str]:
     yield f"That uses {chosen.machine_seconds / 60:,.1f} machine-minutes{cost}."
     if sizing.startup:
         yield f"Every figure includes {format_duration(sizing.startup)} for each machine to start."
+    if sizing.runner_startup:
+        yield f"Every figure includes {roughly(sizing.runner_startup)} for the runner to start."
+    else:
+        yield "The runner's own start-up was not measured, and is left out."
 
 
 def _curve(sizing: Sizing, sizes: pd.DataFrame) -> Section:

@@ -64,9 +64,9 @@ def around_straggler(workload: Workload, machines: int) -> Iterator[Ints]:
     That machine takes every later job and the longest earlier jobs, so that they start together. No
     single move leads there. Most workloads have no such job, and then nothing is yielded.
     """
-    places, lengths = firsts(workload.jobs), workload.lengths(workload.durations)
+    places, lengths = firsts(workload.jobs[workload.order]), workload.lengths(workload.durations)
     others, total = workload.workers - 1, workload.durations.sum()
-    done = np.cumsum(workload.durations)[places]
+    done = np.cumsum(workload.durations[workload.order])[places]
     idle = others * lengths - (total - done)
     straggler = idle.argmax()
     if machines == 1 or idle[straggler] <= total / 100:

@@ -84,12 +84,11 @@ class _Bounds:
         units = workload.units if workload.workers > 1 else np.zeros_like(files)
         self.pieces = _pairs(jobs, units)
         self.piece_jobs = jobs[firsts(self.pieces)]
-        self.units_in_file = totals(files, _is_first(_pairs(files, units)))
 
-        # Where a file has several units, another worker may be the one that pays for its set-up.
-        pays = _is_first(_pairs(self.pieces, files)) & (self.units_in_file[files] == 1)
+        pays = _is_first(_pairs(self.pieces, files))
         self.piece_setups = totals(self.pieces, setups * pays)
-        self.own_setups = totals(self.pieces, setups * (pays & ~workload.divisible[files]))
+        # Two pieces of one file that follow each other on a worker share its set-up.
+        self.own_setups = totals(self.pieces, setups * (totals(files, pays)[files] == 1) * pays)
         self.job_setups = totals(jobs, setups * _is_first(_pairs(jobs, files)))
 
     def best(self, durations: Ints, machines: int) -> Bound:
@@ -123,14 +122,13 @@ class _Bounds:
         return test.id, Cause.GROUP
 
     def _spread(self, durations: Ints, workers: int) -> int:
-        """The least makespan with room for all the work, where a split file repeats its set-up."""
+        """The least makespan with room for all the work, where each worker repeats its set-up."""
         workload = self.workload
         work, setups = totals(workload.files, durations), workload.setups
-        width = np.minimum(self.units_in_file, workload.workers)
         taken = work.sum() + self._idle(durations)
 
         def has_room(makespan: int) -> bool:
-            room = np.maximum(width * makespan - setups, 1)
+            room = np.maximum(makespan - setups, 1)
             parts = np.clip(-(-work // room), 1, workers)
             return bool(taken + parts @ setups <= workers * makespan)
 

@@ -12,18 +12,20 @@ from scheduler.errors import warn
 from scheduler.shard.model.groups import group_tests, matches, merge_groups
 from scheduler.shard.model.options import Model
 from scheduler.shard.model.suite import Suite, Test
+from scheduler.shard.solve.order import UNKNOWN, longest_first_turns
 
 Ints = NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
 class Workload:
-    """The tests, in the order that workers take them. A job is a group, which moves as a whole."""
+    """The arrays follow the suite's tests. A job is a group, which moves as a whole."""
 
     tests: Sequence[Test]
     durations: Ints
     files: Ints
     units: Ints
+    """Units are numbered in the order that workers take them."""
     groups: Ints
     """For each test, a number that all the tests of its group have."""
     setups: Ints
@@ -32,10 +34,17 @@ class Workload:
     scenarios: Ints
     """Each row has a duration for each test. The objective is `sorted(makespans)[rank]`."""
     rank: int
+    turns: Ints | None = None
+    """If Evenly chooses the order, each test's turn. Tests with the same turn keep their order."""
+
+    @cached_property
+    def order(self) -> Ints:
+        """The tests' indices, in the order that workers take them."""
+        return np.argsort(self.units, kind="stable")
 
     @cached_property
     def jobs(self) -> Ints:
-        """Each test's job. Jobs are numbered longest first, and equal ones in queue order."""
+        """Each test's job. Jobs are numbered longest first, and equal ones in suite order."""
         _, first, groups = np.unique(self.groups, return_index=True, return_inverse=True)
         lengths = totals(groups, self.durations + self._own_setups)
         numbers: Ints = np.argsort(np.lexsort((first, -lengths)))[groups]
@@ -61,8 +70,11 @@ class Workload:
 
     @cached_property
     def _own_setups(self) -> Ints:
+        """A file with several units is likely to be set up by as many workers."""
+        units = np.bincount(self.files[firsts(self.units)], minlength=len(self.setups))
         setups = np.zeros_like(self.durations)
-        setups[firsts(self.files)] = np.where(self.divisible, 0, self.setups)
+        repeats = np.where(self.divisible, 0, units.clip(1, self.workers))
+        setups[firsts(self.files)] = repeats * self.setups
         return setups
 
 
@@ -73,7 +85,10 @@ def encode(
     setups: ArrayLike | None = None,
     scenarios: Ints | None = None,
 ) -> Workload:
-    """Each array has a value for each test. `setups` and `scenarios` are what past runs showed."""
+    """Each array has a value for each test. `setups` and `scenarios` are what past runs showed.
+
+    A set-up that no run has measured is `UNKNOWN`, and counts as 0.
+    """
     tests, durations = suite.tests, np.asarray(durations, dtype=np.int64)
     files = _numbered([test.file for test in tests])
     groups = _numbered(group_tests(tests, model.split, model.together))
@@ -81,7 +96,7 @@ def encode(
         if not any(matches(pattern, tests)):
             warn(f"--together {pattern!r} matches no test.")
 
-    file_setups = np.zeros(files.max(initial=-1) + 1, dtype=np.int64)
+    file_setups = np.full(files.max(initial=-1) + 1, UNKNOWN, dtype=np.int64)
     if model.setup is not None:
         file_setups[:] = round(model.setup * 1000)
     elif setups is not None:
@@ -93,9 +108,12 @@ def encode(
     else:
         rank = quantile_rank(model.risk, len(scenarios))
 
-    units = _numbered([test.unit for test in tests])
-    workers = model.workers or suite.workers or 1
-    return Workload(tests, durations, files, units, groups, file_setups, workers, scenarios, rank)
+    units, turns = _numbered([test.unit for test in tests]), None
+    if suite.reorderable and tests:
+        turns = longest_first_turns(tests, units, durations, file_setups[files])
+        units = np.argsort(np.argsort(turns[firsts(units)], kind="stable"))[units]
+    workers, paid = model.workers or suite.workers or 1, file_setups.clip(0)
+    return Workload(tests, durations, files, units, groups, paid, workers, scenarios, rank, turns)
 
 
 def quantile_rank(quantile: float, count: int) -> int:

@@ -75,7 +75,8 @@ class Instance:
         start = scenario_times(workload, assignment, self.machines, workload.scenarios).tolist()
         if workload.workers == 1:
             return SummedTimes(start, self._lengths.data, placement)
-        durations, jobs = [row.data for row in workload.scenarios], workload.jobs.tolist()
+        durations = [row[workload.order].data for row in workload.scenarios]
+        jobs = workload.jobs[workload.order].tolist()
         return SimulatedTimes(start, machine_of(workload), durations, jobs, placement)
 
     @cached_property

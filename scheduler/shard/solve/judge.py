@@ -5,16 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from scheduler.shard.solve.encode import Ints, Workload, quantile_rank
+from scheduler.shard.solve.encode import Ints, Workload
+from scheduler.shard.solve.forecast import Forecast, Scenarios
 from scheduler.shard.solve.search.machine import Machine, finish_times, group, timeline
-
-
-@dataclass(frozen=True)
-class Forecast:
-    """The makespan to expect, given how the tests' times vary from run to run."""
-
-    median: float
-    p90: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +18,7 @@ class Outcome:
     """A row for each test, by machine and in the order to run.
 
     Columns: test, file, machine, worker, start, setup, seconds. From `start`, the worker spends
-    `setup` and then `seconds`. `setup` is 0 except for a file's first test on that machine.
+    `setup` and then `seconds`. `setup` is 0 except for a file's first test on that worker.
     """
     times: tuple[float, ...]
     """When each machine finishes, including machines with no tests."""
@@ -40,11 +33,10 @@ class Outcome:
 
 
 def judge(
-    workload: Workload, assignment: Ints, machines: int, order: Ints, scenarios: Ints | None
+    workload: Workload, assignment: Ints, machines: int, order: Ints, scenarios: Scenarios | None
 ) -> Outcome:
     """`order` sorts the tests within a machine. The forecast is made from `scenarios`."""
-    machine, queues = machine_of(workload), group(assignment.data, machines)
-    worker, start, setup = np.array(timeline(machine, queues, workload.durations.data), np.int64)
+    worker, start, setup = _timeline(workload, assignment, machines)
     table = pd.DataFrame(
         {
             "test": pd.array([test.id for test in workload.tests], dtype="str"),
@@ -56,11 +48,14 @@ def judge(
             "seconds": workload.durations / 1000,
         }
     )
+    forecast = scenarios and scenarios.forecast(
+        scenario_times(workload, assignment, machines, scenarios.durations)
+    )
     return Outcome(
         table.take(np.lexsort((order, assignment))).reset_index(drop=True),
         tuple((machine_times(workload, assignment, machines) / 1000).tolist()),
         objective(workload, assignment, machines) / 1000,
-        None if scenarios is None else _forecast(workload, assignment, machines, scenarios),
+        forecast,
     )
 
 
@@ -70,23 +65,25 @@ def machine_times(workload: Workload, assignment: Ints, machines: int) -> Ints:
 
 
 def objective(workload: Workload, assignment: Ints, machines: int) -> int:
-    return int(_makespans(workload, assignment, machines, workload.scenarios)[workload.rank])
-
-
-def _forecast(workload: Workload, assignment: Ints, machines: int, scenarios: Ints) -> Forecast:
-    makespans = _makespans(workload, assignment, machines, scenarios)
-    median, p90 = (int(makespans[quantile_rank(q, len(makespans))]) for q in (0.5, 0.9))
-    return Forecast(median / 1000, p90 / 1000)
-
-
-def _makespans(workload: Workload, assignment: Ints, machines: int, scenarios: Ints) -> Ints:
-    return np.sort(scenario_times(workload, assignment, machines, scenarios).max(axis=1))
+    times = scenario_times(workload, assignment, machines, workload.scenarios)
+    return int(np.sort(times.max(axis=1))[workload.rank])
 
 
 def scenario_times(workload: Workload, assignment: Ints, machines: int, scenarios: Ints) -> Ints:
-    machine, queues = machine_of(workload), group(assignment.data, machines)
-    return np.array([finish_times(machine, queues, durations.data) for durations in scenarios])
+    """When each machine finishes: a row for each scenario."""
+    order = workload.order
+    machine, queues = machine_of(workload), group(assignment[order].data, machines)
+    return np.array([finish_times(machine, queues, row[order].data) for row in scenarios])
 
 
 def machine_of(workload: Workload) -> Machine:
-    return Machine(workload.workers, workload.files.data, workload.units.data, workload.setups.data)
+    """The machine knows each test by its place in `workload.order`."""
+    files, units = workload.files[workload.order], workload.units[workload.order]
+    return Machine(workload.workers, files.data, units.data, workload.setups.data)
+
+
+def _timeline(workload: Workload, assignment: Ints, machines: int) -> Ints:
+    order = workload.order
+    queues = group(assignment[order].data, machines)
+    rows = timeline(machine_of(workload), queues, workload.durations[order].data)
+    return np.array(rows, np.int64)[:, np.argsort(order)]

@@ -1,15 +1,17 @@
 """How a machine works through its queue of tests."""
 
 from collections.abc import Iterable
-from typing import final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+NONE: Final = -1
+
 
 @final
 class Machine:
-    """The first free worker takes the next unit. A file's first test pays the file's set-up."""
+    """The first free worker takes the next unit. Each worker pays a file's set-up once."""
 
     def __init__(
         self, workers: int, files: Iterable[int], units: Iterable[int], setups: Iterable[int]
@@ -20,6 +22,10 @@ class Machine:
         self._free_at = vec[i64]([0] * workers)
         self._runs: i64 = 0
         self._opened_in_run = vec[i64]([0] * len(self._setups))
+        # A linked list for each file, of the tests that paid its set-up. A table of files by
+        # workers could take gigabytes.
+        self._last_payer = vec[i64]([NONE] * len(self._setups))
+        self._previous_payer = vec[i64]([NONE] * len(self._files))
 
         # Each test's worker, start and set-up, from the last call of `run` that had the test.
         self.workers = vec[i64]([0] * len(self._files))
@@ -40,7 +46,7 @@ class Machine:
             if self._units[test] != unit:
                 unit = self._units[test]
                 worker = _earliest(free_at)
-            setup = self._open(self._files[test])
+            setup = self._open(test, worker)
             self.workers[test] = worker
             self.starts[test] = free_at[worker]
             self.setups_paid[test] = setup
@@ -48,10 +54,21 @@ class Machine:
             end = max(end, free_at[worker])
         return end
 
-    def _open(self, file: i64) -> i64:
-        if self._opened_in_run[file] == self._runs:
+    def _open(self, test: i64, worker: i64) -> i64:
+        """The set-up that the worker needs before it can run the test."""
+        file = self._files[test]
+        if not self._setups[file]:
             return 0
-        self._opened_in_run[file] = self._runs
+        if self._opened_in_run[file] != self._runs:
+            self._opened_in_run[file] = self._runs
+            self._last_payer[file] = NONE
+        payer = self._last_payer[file]
+        while payer != NONE:
+            if self.workers[payer] == worker:
+                return 0
+            payer = self._previous_payer[payer]
+        self._previous_payer[test] = self._last_payer[file]
+        self._last_payer[file] = test
         return self._setups[file]
 
 

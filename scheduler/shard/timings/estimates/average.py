@@ -30,7 +30,7 @@ def weights(samples: pd.DataFrame) -> "pd.Series[int]":
 
 def usual_times(samples: pd.DataFrame) -> "pd.Series[int]":
     """Milliseconds for each test that has a sample."""
-    samples = _without_spikes(_most_reliable(samples).sort_values(["test", "ms"]))
+    samples = _without_spikes(most_reliable(samples).sort_values(["test", "ms"]))
     test, ms, weight = samples["test"], samples["ms"], weights(samples)
     median = _weighted_median(test, ms, weight)
     middle = median[test].to_numpy()
@@ -47,7 +47,7 @@ def deviations(samples: pd.DataFrame, ms: NDArray[np.int64]) -> "pd.Series[float
     return (distance * weight).groupby(test).sum() / weight.groupby(test).sum()
 
 
-def _most_reliable(samples: pd.DataFrame) -> pd.DataFrame:
+def most_reliable(samples: pd.DataFrame) -> pd.DataFrame:
     """Prefers passes, because a failure ends early or times out, and a skip takes no time."""
     test, runs, status = samples["test"], samples["runs"], samples["status"]
     recent = runs < runs.groupby(test).transform("min") + RUNS_WITHOUT_PASS

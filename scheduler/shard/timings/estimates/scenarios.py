@@ -7,10 +7,13 @@ from numpy.typing import NDArray
 from scheduler.shard.timings.estimates.average import weights
 
 
-def draw(samples: pd.DataFrame, ms: NDArray[np.int64], count: int, seed: int) -> NDArray[np.int64]:
+def draw(
+    samples: pd.DataFrame, ms: NDArray[np.int64], count: int, seed: int, explained: float
+) -> NDArray[np.int64]:
     """Each test repeats one of its past times, and all are scaled to the speed of one past run.
 
     A slow day slows every test at once. Drawing the tests one by one would average that away.
+    `explained` is the variance in a run's speed that is due to its machines, and is left out here.
     """
     drawn = np.tile(ms, (count, 1))
     if samples.empty:
@@ -19,6 +22,8 @@ def draw(samples: pd.DataFrame, ms: NDArray[np.int64], count: int, seed: int) ->
     weight = weights(samples).to_numpy()
     pace = _pace(samples, ms)
     own = samples["ms"].to_numpy() / pace
+    if explained and (variance := np.cov(np.log(pace), aweights=weight, ddof=0)):
+        pace = pace ** np.sqrt(max(0, 1 - explained / variance))
     tests, first = np.unique(samples["test"], return_index=True)
     reached = np.cumsum(weight)
     starts = reached[first] - weight[first]
