@@ -3,13 +3,14 @@
 Every split is timed by the simulation in this file, not by Evenly's. LPT is written out here too,
 and pytest-split is the installed one. Evenly has its default settings.
 
-Workers: 4 on each machine, taking tests in name order. The suites in `suites/` go on 2, 4 and 8
-machines, and 12 made-up ones on those by turns.
+Workers: 4 on each machine. Where the runner fixes the order, they take tests in name order. Where
+the order can be set, they take Evenly's in the plan's order and LPT's longest first; pytest-split
+sets no order. The suites in `suites/` go on 2, 4 and 8 machines, and 12 made-up ones on those by
+turns.
 Set-up: 30 made-up suites of 8 to 60 files, whose sizes and times are log-normal, with 10, 20 or
 30 s for each file, on 4 to 24 machines. The peer's figure is the best of the peers on each suite.
 """
 
-import heapq
 import tempfile
 from collections import defaultdict, namedtuple
 from collections.abc import Iterable, Iterator
@@ -30,23 +31,26 @@ Item = namedtuple("Item", "nodeid")
 
 def run(data: Path | None) -> Iterator[Figure]:
     counts = (2, 4, 8)
-    if data:
-        suites = map(_read, sorted((data / "suites").glob("*.csv")))
-        yield _workers("real", product(suites, counts))
-    yield _workers("made-up", zip(map(_made_up, range(12)), cycle(counts)))
+    for reorderable in (False, True):
+        if data:
+            suites = map(_read, sorted((data / "suites").glob("*.csv")))
+            yield _workers("real", product(suites, counts), reorderable)
+        yield _workers("made-up", zip(map(_made_up, range(12)), cycle(counts)), reorderable)
     yield _setup(
         zip(map(_made_up, range(100, 130)), cycle((4, 8, 12, 16, 24)), cycle((10, 20, 30)))
     )
 
 
-def _workers(kind: str, cases: Iterable[tuple[Seconds, int]]) -> Figure:
-    evenly, lpt, least, chunks = np.mean([_excesses(*case, 0, 4)[:4] for case in cases], axis=0)
+def _workers(kind: str, cases: Iterable[tuple[Seconds, int]], reorderable: bool) -> Figure:
+    excesses = [_excesses(*case, 0, 4, reorderable)[:4] for case in cases]
+    evenly, lpt, least, chunks = np.mean(excesses, axis=0)
+    order = "the order can be set" if reorderable else "the runner fixes the order"
     return Figure(
-        f"Excess with 4 workers a machine, {kind} suites",
+        f"Excess with 4 workers a machine, {kind} suites, where {order}",
         f"{evenly:.2%}",
-        f"LPT {lpt:.1%}, pytest-split {least:.1%} (least_duration) and {chunks:.1%} (chunks)",
-        "a tenth of LPT's",
-        bool(evenly <= lpt / 10),
+        f"LPT {lpt:.2%}, pytest-split {least:.1%} (least_duration) and {chunks:.1%} (chunks)",
+        "no more than LPT's" if reorderable else "a tenth of LPT's",
+        bool(evenly <= (lpt if reorderable else lpt / 10)),
     )
 
 
@@ -62,12 +66,15 @@ def _setup(cases: Iterable[tuple[Seconds, int, int]]) -> Figure:
     )
 
 
-def _excesses(seconds: Seconds, machines: int, setup: float, workers: int) -> list[float]:
+def _excesses(
+    seconds: Seconds, machines: int, setup: float, workers: int, reorderable: bool = False
+) -> list[float]:
     """Of Evenly, LPT by test, pytest-split's least_duration and chunks, and LPT by file."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "timings.csv")
         pd.Series(seconds, name="seconds").to_csv(path, index_label="test")
-        plan = shard.plan(path, machines, setup=setup, workers=workers)
+        runner = "pytest" if reorderable else None
+        plan = shard.plan(path, machines, setup=setup, workers=workers, runner=runner)
     files = defaultdict(list)
     for test in sorted(seconds):
         files[_file(test)].append(test)
@@ -78,15 +85,18 @@ def _excesses(seconds: Seconds, machines: int, setup: float, workers: int) -> li
         _pytest_split("duration_based_chunks", seconds, machines),
         _lpt(list(files.values()), seconds, machines, setup),
     ]
+    if not reorderable:
+        splits = [map(sorted, split) for split in splits]
     times = [max(_time(share, seconds, setup, workers) for share in split) for split in splits]
     return [time / plan.bound.seconds - 1 for time in times]
 
 
 def _time(share: Iterable[str], seconds: Seconds, setup: float, workers: int) -> float:
     free_at, opened = [0.0] * workers, set()
-    for test in sorted(share):
-        heapq.heapreplace(free_at, free_at[0] + setup * (_file(test) not in opened) + seconds[test])
-        opened.add(_file(test))
+    for test in share:
+        worker = free_at.index(min(free_at))
+        free_at[worker] += setup * ((worker, _file(test)) not in opened) + seconds[test]
+        opened.add((worker, _file(test)))
     return max(free_at)
 
 

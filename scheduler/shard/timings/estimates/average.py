@@ -15,8 +15,9 @@ FULL_WEIGHT = 2**16
 
 OUTLIER = 0.5
 """A time is an outlier if it differs from the median by more than this fraction of it."""
-SPIKE = 10
-"""One time that is this many times longer or shorter than all others is a time-out or a crash."""
+SPIKE, GREAT_SPIKE = 2, 10
+"""A newest time that is off the two before it by such a factor may be a time-out or a crash."""
+FEW_TESTS, FEW_OF_ALL = 5, 0.02
 RUNS_WITHOUT_PASS = 10
 """After this many runs with no pass, failing or being skipped is what a test usually does."""
 
@@ -30,7 +31,7 @@ def weights(samples: pd.DataFrame) -> "pd.Series[int]":
 
 def usual_times(samples: pd.DataFrame) -> "pd.Series[int]":
     """Milliseconds for each test that has a sample."""
-    samples = _without_spikes(most_reliable(samples).sort_values(["test", "ms"]))
+    samples = _without_spikes(most_reliable(samples)).sort_values(["test", "ms"])
     test, ms, weight = samples["test"], samples["ms"], weights(samples)
     median = _weighted_median(test, ms, weight)
     middle = median[test].to_numpy()
@@ -55,14 +56,15 @@ def most_reliable(samples: pd.DataFrame) -> pd.DataFrame:
 
 
 def _without_spikes(samples: pd.DataFrame) -> pd.DataFrame:
-    """If runs are far apart, the newest outweighs the rest, so the median would not drop a spike.
-
-    Takes rows sorted by test and then by time.
-    """
+    """If runs are far apart, the newest outweighs the rest, so the median would keep a spike."""
+    samples = samples.sort_values(["test", "runs", "ms"])
     ms, by_test = samples["ms"], samples["ms"].groupby(samples["test"])
-    below, above = by_test.shift(1), by_test.shift(-1)
-    lone = (above.isna() & (ms > SPIKE * below)) | (below.isna() & (SPIKE * ms < above))
-    return samples[~lone | (by_test.transform("size") < 3)]
+    last, before = by_test.shift(-1), by_test.shift(-2)
+    factor = np.maximum(ms / np.maximum(last, before), np.minimum(last, before) / ms)
+    factor = factor.mask(samples["test"].duplicated())
+    # Time-outs strike a few tests. If many tests jump at once, it is the code that has changed.
+    is_rare = (factor > SPIKE).sum() <= max(FEW_TESTS, FEW_OF_ALL * by_test.ngroups)
+    return samples[~(factor > (SPIKE if is_rare else GREAT_SPIKE))]
 
 
 def _weighted_median(

@@ -32,8 +32,12 @@ def is_current(samples: pd.DataFrame) -> "pd.Series[bool]":
     # Counting back from the newest run, times on the level have their greatest lead at the step.
     lead = (1 - 2 * off).groupby(test).cumsum()
     greatest = lead.groupby(test).transform("max")
-    last = place.where((lead == greatest) & (lead >= RUNS)).groupby(test).transform("min")
-    before = off[(place > last) & (place <= last + RUNS_BEFORE)].groupby(test).agg(["size", "mean"])
-    stepped = before.index[(before["size"] >= RUNS - 1) & (before["mean"] >= AGREEING)]
+    has_lasted = (~off).groupby(test).cumsum() >= RUNS
+    last = place.where((lead == greatest) & has_lasted).groupby(test).transform("min")
+    before = (place > last) & (place <= last + RUNS_BEFORE)
+    agreeing = off[before].groupby(test).mean()
+    stepped = agreeing.index[
+        (agreeing >= AGREEING) & (distance[before].groupby(test).median() > STEP)
+    ]
     oldest = runs[(place == last) & test.isin(stepped)].set_index("test")["runs"]
     return ~(samples["runs"] > samples["test"].map(oldest))

@@ -26,15 +26,30 @@ def section(report, title):
 def test_a_plan_stands_beside_lpt_equal_count_and_the_bound(timings):
     report = shard.report(shard.plan(timings(a=180, b=180, c=120, d=120, e=120), 2))
     table = report.overview.table.set_index("Method")
-    assert report.summary[0] == "The last machine finishes in 6m 00s, which is optimal."
-    assert "1m 00s over LPT" in report.summary[1]
+    assert report.summary[:2] == (
+        "A run should take about 6m 00s, plus the runner's start-up, which was not measured.",
+        "For the estimated times, the split is optimal.",
+    )
+    assert "1m 00s over LPT" in report.summary[2]
     assert table.loc["Longest first (LPT)"].tolist() == [timedelta(0, 420), pytest.approx(1 / 6), 1]
     assert (report.figures["makespan"], report.figures["lpt"]) == (360, 420)
 
 
+def test_the_wall_clock_has_the_runners_start_up_and_two_figures(timings):
+    rows = shard.read_timings(timings(a=41.234, b=30)).observations
+    measured = shard.Timings(rows.assign(machine=["1", "2"], startup=[4.0, 4.4]))
+    plan = shard.report(shard.plan(measured, 2))
+    assert plan.summary[0] == "A run should take about 45s, including 4.2s for the runner to start."
+    assert (plan.figures["makespan"], plan.figures["wall_clock"]) == (41.234, 45.434)
+
+    sizing = shard.size(measured, startup=60)
+    assert (sizing.sizes[1].seconds, sizing.sizes[1].machine_seconds) == (105.434, 199.634)
+    assert "Every figure includes 4.2s for the runner to start." in shard.report(sizing).summary
+
+
 def test_it_says_when_there_is_nothing_to_gain_and_why(timings):
     report = shard.report(shard.plan(timings(slow=600, b=1, c=1), 2))
-    why = "There is nothing to gain over LPT: one long test, slow, takes 10m 00s alone."
+    why = "There is nothing to gain over LPT: one long test, slow, takes 10m alone."
     assert why in report.summary
 
 
@@ -70,7 +85,7 @@ def test_size_names_the_fewest_machines_or_what_is_in_the_way(timings):
     path = timings(a=60, b=60, c=60, d=90)
     met = shard.report(shard.size(path, target=150))
     missed = shard.report(shard.size(path, target=70))
-    assert met.summary[0] == "To finish in 2m 30s, use 2 machines: a run takes 2m 30s."
+    assert met.summary[0] == "To finish in 2m 30s, use 2 machines: a run takes about 2m 30s."
     assert missed.summary[0] == "No number of machines meets the target of 1m 10s."
     assert section(missed, "In the way").table["In the way"].tolist() == ["d"]
 

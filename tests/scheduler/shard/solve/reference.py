@@ -2,7 +2,9 @@
 
 import itertools
 import math
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from hypothesis import strategies as st
@@ -28,9 +30,11 @@ class Case:
     scenarios: list
     machines: int
     model: Model
+    reorderable: bool
 
     def workload(self):
-        listed = suite.Suite(tuple(self.tests), tuple(test.id for test in self.tests))
+        ids = tuple(test.id for test in self.tests)
+        listed = suite.Suite(tuple(self.tests), ids, reorderable=self.reorderable)
         setups = [self.learnt[test.file] for test in self.tests]
         return encode(listed, self.ms, self.model, setups, np.array(self.scenarios))
 
@@ -61,15 +65,31 @@ class Case:
 
     def _time(self, split, ms, machine):
         share = [pair for *pair, at in zip(self.tests, ms, split, strict=True) if at == machine]
+        share.sort(key=lambda pair: self.queue.index(pair[0]))
         workers, opened = [0] * self.model.workers, set()
         for _, unit in itertools.groupby(share, key=lambda pair: pair[0].unit):
-            workers.sort()
+            worker = workers.index(min(workers))
             for test, duration in unit:
-                if test.file not in opened and self.model.setup is None:
-                    workers[0] += self.learnt[test.file]
-                opened.add(test.file)
-                workers[0] += duration
+                if (worker, test.file) not in opened and self.model.setup is None:
+                    workers[worker] += self.learnt[test.file]
+                opened.add((worker, test.file))
+                workers[worker] += duration
         return max(workers)
+
+    @cached_property
+    def queue(self):
+        """The tests in the order that workers take them. No test is far longer than a set-up."""
+        if not self.reorderable:
+            return self.tests
+        units, blocks = Counter(), {}
+        for test, ms in zip(self.tests, self.ms, strict=True):
+            units[test.unit] += ms
+        for test in self.tests:
+            setup = self.learnt[test.file] if self.model.setup is None else 0
+            block = blocks.setdefault(test.file if setup else test.unit, [])
+            block.append((units[test.unit] + setup, test))
+        longest = sorted(blocks.values(), key=lambda block: -max(block)[0])
+        return [test for block in longest for _, test in block]
 
 
 def make_case(seed, model, most_tests=7, most_machines=3):
@@ -88,7 +108,7 @@ def make_case(seed, model, most_tests=7, most_machines=3):
     scenarios = ms + resolution * rng.integers(0, 15, (4, count))
     learnt = {file: resolution * int(rng.integers(0, 25)) for file in files}
     machines = int(rng.integers(1, most_machines + 1))
-    return Case(tests, ms.tolist(), learnt, scenarios.tolist(), machines, model)
+    return Case(tests, ms.tolist(), learnt, scenarios.tolist(), machines, model, rng.random() < 0.5)
 
 
 def cases(**most):

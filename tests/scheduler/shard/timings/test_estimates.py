@@ -1,10 +1,13 @@
 import random
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from scheduler import shard
 from scheduler.errors import InputWarning
+from scheduler.shard.timings.observations import COLUMNS
 
 
 @pytest.fixture
@@ -28,6 +31,21 @@ def history(*runs):
     return "run,test,seconds,status\n" + "".join(f"{n},a,{run}\n" for n, run in enumerate(runs))
 
 
+def table(times, apart="1D", **columns):
+    """Timings from each test's seconds, run by run. `columns` have a row for each run."""
+    rows = pd.DataFrame(times).stack().rename_axis(["run", "test"]).reset_index(name="seconds")
+    rows["date"] = pd.Timestamp("2020-01-01") + rows["run"] * pd.Timedelta(apart)
+    blank = {name: "" if kind == "str" else np.nan for name, kind in COLUMNS.items()}
+    given = {name: np.ravel(values) for name, values in columns.items()}
+    filled = blank | {"status": "passed", "retries": 0} | dict(rows.items()) | given
+    return shard.Timings(pd.DataFrame(filled).astype(COLUMNS))
+
+
+def estimated(times, **columns):
+    past = table(times, **columns)
+    return shard.estimate(past, past.suite())
+
+
 def test_one_observation_is_its_own_estimate_in_whole_milliseconds(timings):
     assert seconds(timings("test,seconds\na,41.7004\nb,0")) == {"a": 41.7, "b": 0}
 
@@ -40,14 +58,103 @@ def test_one_odd_run_does_not_throw_the_estimate(timings, odd, place):
     assert seconds(timings(history(*runs))) == {"a": 10}
 
 
-@pytest.mark.parametrize("odd", [600, 0.2])
+@pytest.mark.parametrize("odd", [600, 30, 0.2])
 def test_nor_does_it_as_the_last_of_runs_that_are_months_apart(timings, odd):
     text = f"date,test,seconds\n2026-01-01,a,10\n2026-03-01,a,10\n2026-05-01,a,{odd}"
     assert seconds(timings(text)) == {"a": 10}
 
 
-def test_a_lasting_change_is_followed(timings):
-    assert seconds(timings(history(*[10] * 15, *[30] * 12))) == {"a": 30}
+@pytest.mark.parametrize("apart", ["5min", "1D", "90D"])
+def test_a_step_is_followed_after_three_runs_and_a_time_out_never(apart):
+    endings = {
+        "slower": ([200] * 3, 200),
+        "a little slower": ([16] * 3, 16),
+        "faster": ([1] * 3, 1),
+        "slower for long": ([16] * 14, 16),
+        "twice changed": ([200] * 5 + [100] * 3, 100),
+        "timed out": ([60], 10),
+        "timed out again": ([60, 10, 10, 10, 60], 10),
+        "faster and timed out": ([1, 1, 1, 600], 1),
+        "slower and timed out": ([200, 200, 200, 600], 200),
+    }
+    times = {name: ([10] * 33 + ending)[-33:] for name, (ending, _) in endings.items()}
+    assert seconds(table(times, apart)) == {name: now for name, (_, now) in endings.items()}
+
+
+def test_the_forecast_forgets_the_times_before_a_step_but_not_those_of_a_wavering_test():
+    estimates = estimated({"stepped": [10] * 17 + [30] * 3, "wavers": [10, 30, 30, 10, 30] * 4})
+    stepped, wavers = estimates.scenarios(50).T
+    assert (set(stepped), set(wavers)) == ({30_000}, {10_000, 30_000})
+
+
+@pytest.mark.parametrize(
+    "payers",
+    [
+        pytest.param("0 1", id="two runs"),
+        pytest.param("0 13 2 01 3 1", id="split in some runs"),
+        pytest.param("0 0 0 0 0 0 0 0 2", id="nearly always the same test"),
+        pytest.param("0 02 0 03 0 0", id="always the first, and another when split"),
+    ],
+)
+def test_set_up_that_moves_between_tests_becomes_the_files(payers):
+    times = {f"a::{n}": [1 + 59 * (str(n) in run) for run in payers.split()] for n in range(4)}
+    estimates = estimated(times)
+    assert (estimates.setup, estimates.ms.tolist()) == ({"a": 59_000}, [1000] * 4)
+
+
+def test_machines_show_that_a_test_pays_only_when_it_is_split_off():
+    times = {"a::0": [60] * 4, "a::1": [1, 60, 1, 60]}
+    assert estimated(times).setup == {}
+    assert estimated(times, machine=["1", "1", "1", "2"] * 2).setup == {"a": 59_000}
+
+
+def test_set_up_on_each_machines_first_test_becomes_start_up():
+    firsts = [(0, 3), (1, 4), (2, 5), (0, 5), (1, 3)]
+    estimates = estimated({f"f{n}::t": [2 + 30 * (n in run) for run in firsts] for n in range(6)})
+    assert (estimates.startup, estimates.setup, set(estimates.ms)) == (30_000, {}, {2000})
+
+
+def test_noise_and_time_outs_are_not_set_up():
+    rng = np.random.default_rng(0)
+    noisy = {f"f{n // 10}::{n}": 5 * rng.lognormal(0, 0.4, 20) for n in range(200)}
+    timing_out = {f"big::{n}": np.where(rng.random(20) < 0.01, 600, 1) for n in range(400)}
+    estimates = estimated(noisy | timing_out)
+    assert (estimates.setup, estimates.startup) == ({}, 0)
+
+
+def test_a_slow_machine_changes_no_estimate_but_a_slower_file_does():
+    machines = np.random.default_rng(0).integers(3, size=(12, 40))
+    machines[-3:, 0] = 0
+    times = {f"f{n:02}::t": np.where(machines[:, n] == 0, 30, 10) for n in range(40)}
+    times |= {f"own::{n}": [10] * 9 + [20] * 3 for n in range(5)}
+    found = seconds(table(times, machine=np.column_stack([machines, np.full((12, 5), 3)])))
+    assert found == pytest.approx({id: 20 if "own" in id else 10 for id in times}, rel=0.01)
+
+
+@pytest.mark.parametrize(("spread", "day"), [(0.15, 0), (0, 0), (0, 0.1)])
+def test_the_spread_of_machines_is_learnt_whether_or_not_they_are_named(spread, day):
+    rng = np.random.default_rng(0)
+    machines = rng.integers(5, size=(30, 150))
+    slowness = rng.lognormal(0, spread, (30, 5)) * rng.lognormal(0, day, (30, 1))
+    times = 10 * np.take_along_axis(slowness, machines, 1) * rng.lognormal(0, 0.08, (30, 150))
+    times = {f"t{n}": column for n, column in enumerate(times.T)}
+    assert estimated(times, machine=machines).spread(5) == pytest.approx(spread, abs=0.02)
+    assert estimated(times).spread(5) == pytest.approx(spread, abs=0.04)
+
+
+def test_a_default_set_up_stands_in_until_a_run_under_evenly_measures_it():
+    def files(**columns):
+        past = table({"a.js::x": [1, 1], "b.js::x": [1, 1], "whole.js": [1, 1]}, **columns)
+        suite = replace(shard.Suite.of(["a.js", "b.js", "whole.js"]), default_setup=0.5)
+        return shard.estimate(past, suite).ms.tolist()
+
+    nan = np.nan
+    assert files(setup=[0.002, 3, nan] * 2) == [1500, 4000, 1000]
+    under_evenly = [nan, nan, nan, 1, nan, nan]
+    assert files(setup=[0, 0, nan, 0.2, 0, nan], startup=under_evenly) == [1200, 1200, 1000]
+
+
+def test_a_test_that_is_always_skipped_now_takes_no_time(timings):
     assert seconds(timings(history(*[10] * 9, *["0,skipped"] * 12))) == {"a": 0}
 
 
