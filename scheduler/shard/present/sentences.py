@@ -1,7 +1,7 @@
 """The sentences at the top of a plan's report."""
 
 from collections.abc import Iterator
-from math import ceil
+from math import ceil, inf
 
 from reports import counted, format_duration
 from scheduler.shard.actions.plan import Plan
@@ -40,11 +40,11 @@ def objective_name(model: Model) -> str:
     return f"in {100 * model.risk:g}% of runs on machines of the same speed"
 
 
-def roughly(seconds: float) -> str:
+def roughly(seconds: float, most: float = inf) -> str:
     """A prediction is seldom right to within a few percent, so it gets two figures."""
     if seconds >= 600:
-        return format_duration(round(seconds / 60) * 60).removesuffix(" 00s")
-    return format_duration(float(f"{seconds:.2g}"))
+        return format_duration(min(round(seconds / 60) * 60, most)).removesuffix(" 00s")
+    return format_duration(min(float(f"{seconds:.2g}"), most))
 
 
 def _headline(plan: Plan) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, fields
+from math import inf
 
 import pandas as pd
 
@@ -40,7 +41,9 @@ def _summary(sizing: Sizing) -> Iterator[str]:
     shortest = min(size.seconds for size in sizing.sizes)
     enough = next(size for size in sizing.sizes if size.seconds <= CLOSE_ENOUGH * shortest)
     chosen = next((size for size in sizing.sizes if size.machines == sizing.fewest), enough)
-    machines, wait = counted(chosen.machines, "machine"), f"about {roughly(chosen.seconds)}"
+    # Rounding must not take a run that meets the target past it.
+    most = sizing.target if sizing.target is not None and sizing.fewest else inf
+    machines, wait = counted(chosen.machines, "machine"), f"about {roughly(chosen.seconds, most)}"
     if sizing.target is None:
         yield f"With {machines} a run takes {wait}, and more would gain little."
     elif sizing.fewest:

@@ -48,9 +48,10 @@ def judge(
             "seconds": workload.durations / 1000,
         }
     )
-    forecast = scenarios and scenarios.forecast(
-        scenario_times(workload, assignment, machines, scenarios.durations)
-    )
+    forecast = None
+    if scenarios:
+        times = scenario_times(workload, assignment, machines, scenarios.durations)
+        forecast = scenarios.forecast(times)
     return Outcome(
         table.take(np.lexsort((order, assignment))).reset_index(drop=True),
         tuple((machine_times(workload, assignment, machines) / 1000).tolist()),

@@ -16,7 +16,7 @@ FULL_WEIGHT = 2**16
 OUTLIER = 0.5
 """A time is an outlier if it differs from the median by more than this fraction of it."""
 SPIKE, GREAT_SPIKE = 2, 10
-"""A newest time that is off the two before it by such a factor may be a time-out or a crash."""
+"""A newest time that is off the earlier ones by such a factor may be a time-out or a crash."""
 FEW_TESTS, FEW_OF_ALL = 5, 0.02
 RUNS_WITHOUT_PASS = 10
 """After this many runs with no pass, failing or being skipped is what a test usually does."""
@@ -58,13 +58,22 @@ def most_reliable(samples: pd.DataFrame) -> pd.DataFrame:
 def _without_spikes(samples: pd.DataFrame) -> pd.DataFrame:
     """If runs are far apart, the newest outweighs the rest, so the median would keep a spike."""
     samples = samples.sort_values(["test", "runs", "ms"])
-    ms, by_test = samples["ms"], samples["ms"].groupby(samples["test"])
-    last, before = by_test.shift(-1), by_test.shift(-2)
-    factor = np.maximum(ms / np.maximum(last, before), np.minimum(last, before) / ms)
-    factor = factor.mask(samples["test"].duplicated())
+    test, ms, place = samples["test"], samples["ms"], samples.groupby("test").cumcount()
+    is_newest = (place == 0) & test.isin(test[place == 2])
+
+    def is_off(earlier: "pd.Series[bool]", factor: int) -> "pd.Series[bool]":
+        others = ms.where(earlier).groupby(test)
+        longer, shorter = (
+            ms > factor * others.transform("max"),
+            factor * ms < others.transform("min"),
+        )
+        return is_newest & (longer | shorter)
+
+    spikes = is_off(place.between(1, 2), SPIKE)
     # Time-outs strike a few tests. If many tests jump at once, it is the code that has changed.
-    is_rare = (factor > SPIKE).sum() <= max(FEW_TESTS, FEW_OF_ALL * by_test.ngroups)
-    return samples[~(factor > (SPIKE if is_rare else GREAT_SPIKE))]
+    if spikes.sum() > max(FEW_TESTS, FEW_OF_ALL * test.nunique()):
+        spikes = is_off(place > 0, GREAT_SPIKE)
+    return samples[~spikes]
 
 
 def _weighted_median(

@@ -1,6 +1,5 @@
 """Finds the tests that have become much slower or faster, whose older times no longer count."""
 
-import numpy as np
 import pandas as pd
 
 from scheduler.shard.timings.estimates.average import most_reliable
@@ -22,7 +21,7 @@ def is_current(samples: pd.DataFrame) -> "pd.Series[bool]":
     test, ms = runs["test"], runs["ms"] + 1
     place = runs.groupby("test").cumcount()
     level = ms.where(place < RUNS).groupby(test).transform("median")
-    distance = np.maximum(ms, level) / np.minimum(ms, level)
+    distance = ms.clip(lower=level) / ms.clip(upper=level)
 
     # The size of the step is that of the latest odd times. A time over halfway there is off level.
     odd = distance > STEP
