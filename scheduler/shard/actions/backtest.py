@@ -27,8 +27,6 @@ from scheduler.shard.timings.observations import Timings
 from scheduler.shard.timings.read.folders import Paths
 from scheduler.shard.timings.read.sources import read_timings
 
-STEALING = "Evenly with stealing"
-
 
 @dataclass(frozen=True, eq=False)
 class Backtest:
@@ -105,13 +103,16 @@ def _scores(
     }
     bound = lower_bound(actual, machines).seconds
     for method, assignment in assignments.items():
-        yield method, machine_times(actual, assignment, machines).max() / 1000, bound
+        # Where the order can be chosen, it too comes from the past.
+        past_order = from_last_run if method == "LPT on the last run" else estimated
+        as_run = replace(actual, units=past_order.units)
+        yield method, machine_times(as_run, assignment, machines).max() / 1000, bound
 
     places = (assignments["Evenly"] + 1).tolist()
     rows = map(Row, (test.id for test in suite.tests), places, (estimates.ms / 1000).tolist())
     plan = queue_plan(SavedPlan(machines, tuple(rows), vars(model)), suite, estimates)
     world = _world(actual, machines, takes_live_work(suite.runner), plan.startup)
-    yield STEALING, stealing_makespan(plan, world), bound
+    yield "Evenly with stealing", stealing_makespan(plan, world), bound
     yield "One longest-first queue", one_queue_makespan(plan, world), bound
 
 

@@ -142,14 +142,14 @@ def queue_plan(saved: SavedPlan, suite: Suite, estimates: "Estimates | None" = N
     """
     rows = {row.test: row for row in saved.rows}
     setups, doubts = _setups(saved, suite, estimates), _doubts(suite, estimates)
-    # Only a run under Evenly shows a runner's set-up, and it shows the start-up too.
-    knows_setup = bool(doubts and estimates and (estimates.startup or not suite.runner))
-    long = LONG * sum(row.seconds for row in saved.rows) / saved.machines if knows_setup else inf
+    long = LONG * sum(row.seconds for row in saved.rows) / saved.machines if doubts else inf
     blocks: dict[tuple[int, int, str | Job], list[Job]] = defaultdict(list)
     for tests in grouped(suite, saved.model.get("split"), saved.model.get("together", ())):
         first = tests[0]
         job = job_of(tests, [rows[test.id].seconds for test in tests], setups.get(first.file, 0))
-        is_apart = job.seconds > max(long, job.setup / CHEAP_SETUP)
+        # A runner's tests may hide set-up that no run has measured.
+        knows_setup = first.file in setups or not suite.runner
+        is_apart = knows_setup and job.seconds > max(long, job.setup / CHEAP_SETUP)
         blocks[rows[first.id].machine, job.stage, job if is_apart else job.file].append(job)
 
     def risk(job: Job) -> float:
@@ -190,7 +190,10 @@ def job_of(tests: Sequence[Test], seconds: Iterable[float], setup: float = 0.0) 
 def _setups(saved: SavedPlan, suite: Suite, estimates: "Estimates | None") -> Mapping[str, float]:
     if isinstance(given := saved.model.get("setup"), int | float):
         return {test.file: given for test in suite.tests}
-    return {file: ms / 1000 for file, ms in estimates.setup.items()} if estimates else {}
+    if estimates is None:
+        return {}
+    measured = {file: ms / 1000 for file, ms in estimates.setup.items()}
+    return dict.fromkeys(estimates.without_setup, 0.0) | measured
 
 
 def _doubts(suite: Suite, estimates: "Estimates | None") -> dict[str, float]:
