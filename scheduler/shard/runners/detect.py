@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,6 +10,7 @@ from scheduler.errors import InputError
 from scheduler.shard.model.suite import Suite
 from scheduler.shard.runners.common.adapter import Adapter
 from scheduler.shard.runners.common.command import Command, program_name
+from scheduler.shard.runners.common.scripts import script_commands
 from scheduler.shard.runners.registry import ALIASES, RUNNERS, check_runner, load
 
 # After one of these options, a runner's name is a package or a folder, and not the program.
@@ -35,12 +37,30 @@ def list_tests(command: Sequence[str], runner: str | None = None) -> Suite:
         return adapter.list_tests()
 
 
-def _recognise(words: Sequence[str], name: str | None) -> tuple[str, int | None]:
-    check_runner(name)
+def _named_runners(words: Sequence[str]) -> Iterator[tuple[str, int]]:
     for position, (before, word) in enumerate(zip(["", *words], words, strict=False)):
         program = ALIASES.get(program_name(word), program_name(word))
-        if program in RUNNERS and name in (None, program) and before not in LAUNCHER_OPTIONS:
+        if program in RUNNERS and before not in LAUNCHER_OPTIONS:
+            yield program, position
+
+
+def _runner_of_script(words: Sequence[str]) -> str | None:
+    """The runner that a script in package.json starts."""
+    found = {name for line in script_commands(words) for name, _ in islice(_named_runners(line), 1)}
+    if len(found) > 1:
+        raise InputError(
+            f"{' '.join(words)!r} starts {' and '.join(sorted(found))}. Give each runner its own "
+            "`evenly shard run`, or add --runner to split one and run the rest on every machine."
+        )
+    return min(found, default=None)
+
+
+def _recognise(words: Sequence[str], name: str | None) -> tuple[str, int | None]:
+    check_runner(name)
+    for program, position in _named_runners(words):
+        if name in (None, program):
             return program, position
+    name = name or _runner_of_script(words)
     if name is None:
         raise InputError(
             f"{' '.join(words)!r} does not name a runner ({', '.join(RUNNERS)}). Call it by "

@@ -23,5 +23,8 @@ exports.connect = (addressFile) => {
       if (done) throw new Error("Evenly has stopped, so no more tests can be run.");
       return JSON.parse(value);
     },
+
+    // A runner that stops early may still be waiting for a batch, and must be free to exit.
+    unref: () => socket.unref(),
   };
 };

@@ -1,31 +1,17 @@
-"""Selects whole files with `--filter`, because paths would be added to the user's patterns."""
+"""Places whole files. hook.cjs says how they are selected."""
 
 from pathlib import Path
 
-from scheduler.shard.runners.common.adapter import Batch, FileAdapter, file_ids
+from scheduler.shard.ci import Shard
 from scheduler.shard.runners.common.command import Command
-from scheduler.shard.runners.common.listing import read_listing
-
-HOOK = Path(__file__).with_name("hook.cjs")
+from scheduler.shard.runners.common.node_adapter import NodeAdapter
 
 
-class Jest(FileAdapter):
-    shard_options = ("--shard",)
-    no_test_options = ("--passWithNoTests", "--changedSince")
-    largest_first = True
+class Jest(NodeAdapter):
+    hook = Path(__file__).with_name("hook.cjs")
+    one_worker_options = ("--runInBand", "-i")
+    worker_options = ("--maxWorkers", "--max-workers", "-w")
 
-    def list_files(self, command: Command) -> list[str]:
-        to_stdout = command.without("--outputFile", "--output-file")
-        return list(read_listing(to_stdout.plus("--listTests", "--json"), printed=True))
-
-    def workers(self) -> int | None:
-        in_band = self.command.has("--runInBand", "-i")
-        return 1 if in_band else self.command.count("--maxWorkers", "--max-workers", "-w")
-
-    def select(self, batch: Batch) -> list[Command]:
-        # The user's own filter has already been applied to the listing that this batch comes from.
-        command = self.command.without("--filter").plus(f"--filter={HOOK}")
-        command = command.with_selection([str(Path(file).resolve()) for file in batch.tests])
-        batch.confirm(file_ids(self.list_files(command)))
+    def hooked(self, shard: Shard, start: int) -> Command:
         # Without this variable, jest-junit names no files, so `record` and `verify` cannot work.
-        return [command.noting_node_reports().plus(JEST_JUNIT_ADD_FILE_ATTRIBUTE="true")]
+        return super().hooked(shard, start).plus(JEST_JUNIT_ADD_FILE_ATTRIBUTE="true")

@@ -1,0 +1,47 @@
+// Tells Evenly when each file starts and ends. Jest waits for `onTestFileStart`, and calls it only
+// when a worker is free.
+const { now, sum } = require("../common/node_share.cjs");
+
+module.exports = class Reporter {
+  // The sequencer sets this. It is null if this start of Jest is not split.
+  static share = null;
+  #running = new Map();
+
+  onRunStart(results) {
+    // While files still arrive, Jest has counted those of every machine.
+    if (Reporter.share) {
+      const get = () => Reporter.share.parts.length;
+      Object.defineProperty(results, "numTotalTestSuites", { get, enumerable: true });
+    }
+  }
+
+  onTestFileStart(test) {
+    const busy = new Set([...this.#running.values()].map((each) => each.worker));
+    let worker = 1;
+    while (busy.has(worker)) worker += 1;
+    this.#running.set(test, { worker, since: now() });
+    return Reporter.share?.start(test);
+  }
+
+  onTestFileResult(test, result) {
+    const { worker, since } = this.#running.get(test);
+    this.#running.delete(test);
+    return Reporter.share?.end(test, {
+      status: statusOf(result),
+      held: now() - since,
+      seconds: sum(result.testResults, (each) => each.duration) / 1000,
+      retries: sum(result.testResults, (each) => (each.invocations || 1) - 1),
+      worker,
+    });
+  }
+
+  // Jest also calls this when it bails, but not when a test ends the process.
+  onRunComplete() {
+    return Reporter.share?.finish();
+  }
+};
+
+function statusOf(result) {
+  if (result.testExecError || result.numFailingTests) return "failed";
+  return result.numPassingTests ? "passed" : "skipped";
+}
