@@ -7,6 +7,10 @@ module.exports = class Reporter {
   static share = null;
   #running = new Map();
 
+  constructor(config) {
+    this.config = config;
+  }
+
   onRunStart(results) {
     // While files still arrive, Jest has counted those of every machine.
     if (Reporter.share) {
@@ -27,7 +31,7 @@ module.exports = class Reporter {
     const { worker, since } = this.#running.get(test);
     this.#running.delete(test);
     return Reporter.share?.end(test, {
-      status: statusOf(result),
+      status: statusOf(result, this.config),
       held: now() - since,
       seconds: sum(result.testResults, (each) => each.duration) / 1000,
       retries: sum(result.testResults, (each) => (each.invocations || 1) - 1),
@@ -41,7 +45,9 @@ module.exports = class Reporter {
   }
 };
 
-function statusOf(result) {
-  if (result.testExecError || result.numFailingTests) return "failed";
+function statusOf(result, config) {
+  // An obsolete snapshot fails the run, although every test passes.
+  const hasObsolete = result.snapshot?.unchecked && config.updateSnapshot !== "all";
+  if (result.testExecError || result.numFailingTests || hasObsolete) return "failed";
   return result.numPassingTests ? "passed" : "skipped";
 }

@@ -31,13 +31,15 @@ function hookInto(folder) {
   });
 }
 
-// Vitest 2 does not export its class. Only its constructor assigns a property of this name.
+// Vitest 2 does not export its class. Its constructor assigns `mode`, which this setter waits for.
 function onConstruction(callback) {
-  Object.defineProperty(Object.prototype, "packageInstaller", {
+  const ordinary = { configurable: true, enumerable: true, writable: true };
+  Object.defineProperty(Object.prototype, "mode", {
     configurable: true,
     set(value) {
-      delete Object.prototype.packageInstaller;
-      this.packageInstaller = value;
+      Object.defineProperty(this, "mode", { ...ordinary, value });
+      if (this.constructor?.name !== "Vitest") return;
+      delete Object.prototype.mode;
       callback(this);
     },
   });

@@ -1,4 +1,5 @@
 // Tells Evenly when each file starts and ends, and how long it held a worker.
+const path = require("node:path");
 const { now, sum } = require("../common/node_share.cjs");
 const { isTypecheck, stageOf, workersFor } = require("./specs.cjs");
 
@@ -93,7 +94,9 @@ exports.Progress = class Progress {
   #threw(spec) {
     const { config, state } = this.vitest;
     const errors = config.dangerouslyIgnoreUnhandledErrors ? [] : state.getUnhandledErrors();
-    return errors.some((error) => error.VITEST_TEST_PATH === spec.moduleId);
+    // Vitest 2 gives the path from the project's root.
+    const full = (file) => path.resolve(spec.project.config.root, file ?? "");
+    return errors.some((error) => full(error.VITEST_TEST_PATH) === full(spec.moduleId));
   }
 };
 

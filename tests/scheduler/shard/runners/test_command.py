@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from scheduler.errors import InputError
@@ -43,11 +45,58 @@ def test_options_are_added_where_the_runner_reads_them(line, name, adapter, expe
         ("npx jest", "jets", "Did you mean 'jest'"),
         ("npx jest --shard=1/2", None, "Take --shard out"),
         ("npx cypress run --parallel", None, "Take --parallel out"),
-        ("npm test", "vitest", "npx vitest run"),
     ],
 )
 def test_a_command_that_cannot_be_shared_out_is_refused(line, name, message):
     with pytest.raises(InputError, match=message), open_adapter(line.split(), name):
+        pass
+
+
+@pytest.fixture
+def scripts(tmp_path, monkeypatch):
+    texts = {
+        "test": "tsc&&NODE_OPTIONS='-r a' jest --config e2e/cypress | tee log",
+        "unit": "cross-env CI=1 vitest",
+        "check:unit": "npm run -s unit -- --coverage",
+        "check:again": "yarn check:again",
+        "by-pattern": "run-s --silent check:*",
+        "by-regex": 'pnpm run "/^check:.*/"',
+        "prebuild": "vitest run",
+        "both": "npm test; npm run unit",
+        "unclosed": "echo 'jest",
+    }
+    (tmp_path / "web/src").mkdir(parents=True)
+    (tmp_path / "web/package.json").write_text(json.dumps({"scripts": texts}))
+    monkeypatch.chdir(tmp_path / "web/src")
+
+
+@pytest.mark.parametrize(
+    ("line", "runner"),
+    [
+        ("npm t", "jest"),
+        ("npm test -- -w 2", "jest"),
+        ("npm --prefix .. run unit", "vitest"),
+        ("env CI=1 yarn check:unit", "vitest"),
+        ("pnpm by-pattern", "vitest"),
+        ("pnpm run by-regex", "vitest"),
+        ("npm run-script build", "vitest"),
+    ],
+)
+def test_the_runner_is_found_in_a_script(scripts, line, runner):
+    with open_adapter(line.split()) as adapter:
+        assert (adapter.command.runner, adapter.command.scripted) == (runner, True)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("npm run both", "starts jest and vitest"),
+        ("npm run unclosed", "add --runner"),
+        ("npm test --workspace=api", "add --runner"),
+    ],
+)
+def test_a_script_without_one_clear_runner_is_refused(scripts, line, message):
+    with pytest.raises(InputError, match=message), open_adapter(line.split()):
         pass
 
 

@@ -2,63 +2,122 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from scheduler import shard
-from scheduler.shard.runners.detect import open_adapter
-from tests.scheduler.shard.runners.projects import select
+from scheduler.errors import InputError
+from tests.scheduler.shard.runners.hooks import give, started, statuses
 
 RUNNER = "vitest"
+SLEEP = "new Promise((done) => setTimeout(done, 200))"
 
 
-def test_projects_with_their_own_roots(project, pipeline, saved_plan):
+def configure(project, **settings):
+    project.write("vitest.config.mjs", f"export default {json.dumps({'test': settings})}")
+
+
+def write(project, stem, code):
+    project.write(f"{stem}.test.js", f"{project.header}\n{code}")
+    return f"{stem}.test.js"
+
+
+def test_batches_make_one_run_and_workers_keep_their_own_numbers(project):
+    # Each of these two files waits for the other, so they need two workers at once.
+    meet = "fs.mkdirSync('workers/' + process.env.VITEST_POOL_ID);"
+    meet += f"while (fs.readdirSync('workers').length < 2) await {SLEEP};"
+    Path("workers").mkdir()
+    pair = [write(project, stem, f"test('it', async () => {{ {meet} }});") for stem in "ab"]
+    rest = [
+        write(project, "broken", "nonsense("),
+        write(
+            project, "unhandled", f"test('it', () => {{ Promise.reject({{}}); return {SLEEP}; }});"
+        ),
+        write(project, "skipped", "test.skip('it', () => {});"),
+        project.file("retried"),
+    ]
+    project.add("retried", "flaky")
+    project.add("other", "it")
+    configure(project, maxWorkers=2, reporters=["json", "blob"], outputFile={"json": "out.json"})
+
+    with started(*project.command, again=True) as runner:
+        assert (runner.live, runner.workers, runner.suite.reorderable) == (True, 2, True)
+        assert set(statuses(give(runner, pair)).values()) == {"passed"}
+        ended = give(runner, rest)
+        give(runner, [], last=True)
+
+    assert [ended[file].status for file in rest] == ["failed", "failed", "skipped", "passed"]
+    assert ended[project.file("retried")].retries == 1
+    reported = [
+        Path(file["name"]) for file in json.loads(Path("out.json").read_text())["testResults"]
+    ]
+    assert sorted(reported) == sorted(project.root / file for file in pair + rest)
+    assert [path.name for path in Path(".vitest-reports").iterdir()] == ["blob-1-2-start-2.json"]
+    assert runner.exited == (1, False)
+
+
+def test_a_script_runs_the_files_in_the_given_order_and_imports_count_as_set_up(project):
+    [small], large = project.add("small", "it"), project.add("large", "one", "two")
+    slow = write(project, "slow", f"await {SLEEP}; test('it', () => {SLEEP});")
+    script = "NODE_OPTIONS= vitest --pool=threads --maxWorkers=1 && touch after"
+    project.write("package.json", json.dumps({"scripts": {"test": script}}))
+
+    with started("npm", "test") as runner:
+        ended = give(runner, [slow, project.file("small"), project.file("large")], last=True)
+
+    assert (project.ran(), runner.suite.workers) == ([small, *large], 1)
+    assert min(ended[slow].seconds, ended[slow].setup) > 0.19
+    assert (runner.exited, Path("after").exists()) == ((0, False), True)
+
+
+def test_projects_have_their_own_roots_and_keep_their_order(project):
     stems = ["web/cart", "web/admin/cart", "api/cart"]
-    [web], [admin], [api] = (project.add(stem, "it") for stem in stems)
-    projects = [{"test": {"name": name, "root": f"tests/{name}"}} for name in ("web", "api")]
-    config = json.dumps({"test": {"projects": projects}})
-    project.write("vitest.config.mjs", f"export default {config}")
+    [web], _, [api] = (project.add(stem, "it") for stem in stems)
+    orders = {"web": 2, "api": 1}
+    settings = [
+        {"name": name, "root": f"tests/{name}", "sequence": {"groupOrder": order}}
+        for name, order in orders.items()
+    ]
+    again = {**settings[1], "name": "api again"}
+    configure(project, maxWorkers=3, projects=[{"test": each} for each in [*settings, again]])
     files = [project.file(stem) for stem in stems]
 
-    shares = pipeline(2, saved_plan(files[:1], files[1:]))
+    with started(*project.command) as runner:
+        stages = {test.id: test.stage for test in runner.suite.tests}
+        give(runner, [files[0], files[2]])
+        assert project.ran() == [api, api, web]
+        give(runner, [], last=True)
 
-    assert [sorted(share) for share in shares] == [[web], [api, admin]]
-
-
-def test_more_files_than_a_command_line_holds(project, saved_plan):
-    stems = [f"{'x' * 200}/{number}{'y' * 200}" for number in range(400)]
-    names = [project.add(stem, "it") for stem in stems]
-    files = [project.file(stem) for stem in stems]
-    saved_plan(files[:1], files[1:])
-
-    assert shard.run(["npx", *project.command], "plan.json", (1, 2)) == 0
-    assert project.ran() == names[0]
+    assert [stages[file] for file in files] == [1, 1, 0]
 
 
-def test_a_script_that_drops_the_selection_is_not_started(project, evenly):
-    project.add("a", "it")
-    project.add("b", "it")
+def test_the_users_sequencer_holds(project):
+    [a], [b] = project.add("a", "it"), project.add("b", "it")
+    sort = "sort(files) { return files.sort((x, y) => (x.moduleId < y.moduleId ? 1 : -1)); }"
+    test = f"{{ maxWorkers: 1, sequence: {{ sequencer: class {{ {sort} }} }} }}"
+    project.write("vitest.config.mjs", f"export default {{ test: {test} }}")
 
-    result = evenly("shard", "run", "--shard=1/2", "--", "env", "NODE_OPTIONS=", *project.command)
+    with started(*project.command) as runner:
+        assert (runner.live, runner.suite.reorderable) == (False, False)
+        give(runner, [project.file("a"), project.file("b")], last=True)
 
-    assert (result.exit_code, project.ran()) == (2, [])
-    assert "would add 1 test" in result.stderr
+    assert project.ran() == [b, a]
 
 
-def test_odd_characters_in_a_name_exclude_that_file_alone(project):
-    stems = ["a", "ab", "aa", "a+", "a|b", "a*", "a?", "!a", "a$", "^a", "(a)", "@(a)", "a,b", ".a"]
-    for stem in [*stems, *(f"{stem}/x" for stem in stems)]:
-        project.add(stem, "it")
+def test_bail_ends_the_run_without_waiting_for_a_last_batch(project):
+    failing = write(project, "failing", "test('it', () => { throw new Error(); });")
+    project.add("later", "it")
 
-    with open_adapter(project.command) as runner:
-        listed = runner.list_tests().listed
-        plain = [project.file(stem) for stem in ("a", "ab", "aa", "a/x", "ab/x", "aa/x")]
-        assert len(listed) == 2 * len(stems)
-        assert select(runner, plain)  # It raises unless Vitest lists exactly these.
+    with started(*project.command, "--bail=1", "--maxWorkers=1") as runner:
+        ended = give(runner, [failing, project.file("later")])
+
+    assert (statuses(ended), project.ran()) == ({failing: "failed"}, [])
+    assert runner.exited == (1, False)
 
 
 def test_each_machines_blob_has_the_name_that_vitest_gives_a_shard(project, evenly):
     project.add("a", "it")
     project.add("b", "it")
-    settings = {"reporters": ["blob", "junit"], "outputFile": {"junit": "out/junit.xml"}}
-    project.write("vitest.config.mjs", f"export default {json.dumps({'test': settings})}")
+    configure(project, reporters=["blob", "junit"], outputFile={"junit": "out/junit.xml"})
 
     for place in ("1/2", "2/2"):
         evenly("shard", "run", "--suite=web", "--shard", place, "--", *project.command)
@@ -72,8 +131,30 @@ def test_each_machines_blob_has_the_name_that_vitest_gives_a_shard(project, even
     assert json.loads(subprocess.check_output(merge))["numPassedTests"] == 2
 
 
-def test_the_root_option_names_the_suite(project):
-    project.write("packages/api/index.test.js", "")
-    assert shard.list_tests([*project.command, "--root", "packages/api"]).root == Path(
-        "packages/api"
-    )
+def test_a_listing_groups_type_tests_names_the_suite_and_leaves_reports_alone(project):
+    for name in ("index.test.js", "a.test-d.ts", "b.test-d.ts"):
+        project.write(f"api/{name}", "")
+    project.write("api/junit.xml", "of an earlier run")
+    options = ["--root", "api", "--typecheck", "--reporter=junit", "--outputFile=junit.xml"]
+
+    suite = shard.list_tests([*project.command, *options])
+
+    assert {test.id: test.group for test in suite.tests} == {
+        "api/index.test.js": "api/index.test.js",
+        "api/a.test-d.ts": "api/a.test-d.ts",
+        "api/b.test-d.ts": "api/a.test-d.ts",
+    }
+    assert (suite.root, Path("api/junit.xml").read_text()) == (Path("api"), "of an earlier run")
+
+
+def test_no_tests_pass_if_vitest_allows_it(project, evenly):
+    configure(project, passWithNoTests=True)
+    assert evenly("shard", "run", "--shard=1/2", "--", *project.command).exit_code == 0
+
+
+def test_an_older_version_is_refused_by_name(project):
+    project.write("old/package.json", '{"version": "2.0.5"}')
+    project.write("old/vitest.mjs", "")
+
+    with pytest.raises(InputError, match=r"needs Vitest 2\.1 or later, and this is Vitest 2\.0\.5"):
+        shard.list_tests(["node", "old/vitest.mjs"])
