@@ -22,7 +22,7 @@ from scheduler.shard.runners.common.listing import read_listing
 NODE_WRAPPER = """#!/bin/sh
 export NODE_OPTIONS="$NODE_OPTIONS "{preloads}
 folder={folder}
-exec "$(PATH=${{PATH#*"$folder":}} command -v node)" "$@"
+exec "$(PATH=${{PATH##*"$folder":}} command -v node)" "$@"
 """
 """Stands in for `node`, to put the hook back after a script's `NODE_OPTIONS=... jest`."""
 
@@ -64,7 +64,7 @@ class NodeAdapter(Adapter):
         ]
         # Both runners start with their largest files. Their own order also depends on a cache,
         # and machines that disagree about the order would make different plans.
-        tests.sort(key=lambda test: (test.stage, -Path(test.id).stat().st_size, test.id))
+        tests.sort(key=lambda test: (test.stage, -Path(test.unit).stat().st_size, test.unit, test))
         # These are the arguments that the runner got, so they include those of a script.
         command = replace(self.command, arguments=tuple(listing["arguments"]))
         return Suite(
@@ -83,7 +83,8 @@ class NodeAdapter(Adapter):
 
     def _with_hook(self, command: Command, **settings: object) -> Command:
         command = command.with_node_preload(self.hook)
-        preloads = command.variables["NODE_OPTIONS"].removeprefix(os.getenv("NODE_OPTIONS", ""))
+        users = os.getenv("NODE_OPTIONS", "")
+        preloads = command.variables["NODE_OPTIONS"].removeprefix(users).strip()
         wrapper = command.scratch / "bin" / "node"
         wrapper.parent.mkdir(exist_ok=True)
         quoted = {"preloads": shlex.quote(preloads), "folder": shlex.quote(str(wrapper.parent))}

@@ -120,6 +120,14 @@ class Share {
     });
   }
 
+  async skipRest() {
+    for (const part of this.parts) {
+      const test = this.#idOf(part);
+      if (this.#results.get(test)?.length >= this.#files.get(test).parts.length) continue;
+      await this.end(part, { status: "skipped", held: 0, seconds: 0, worker: 1 });
+    }
+  }
+
   // For an error that came to light after the part had ended.
   fail(part) {
     return this.#channel.send("ended", { test: this.#idOf(part), status: "failed" });

@@ -12,25 +12,26 @@ module.exports = class Reporter {
   }
 
   onRunStart(results) {
-    // While files still arrive, Jest has counted those of every machine.
-    if (Reporter.share) {
-      const get = () => Reporter.share.parts.length;
-      Object.defineProperty(results, "numTotalTestSuites", { get, enumerable: true });
-    }
+    this.results = results;
   }
 
-  onTestFileStart(test) {
+  async onTestFileStart(test) {
+    const { share } = Reporter;
+    if (!share) return;
+    // If files arrive in batches, Jest has counted those of every machine.
+    this.results.numTotalTestSuites = share.parts.length;
     const busy = new Set([...this.#running.values()].map((each) => each.worker));
     let worker = 1;
     while (busy.has(worker)) worker += 1;
     this.#running.set(test, { worker, since: now() });
-    return Reporter.share?.start(test);
+    await share.start(test);
   }
 
-  onTestFileResult(test, result) {
-    const { worker, since } = this.#running.get(test);
+  async onTestFileResult(test, result) {
+    // A custom runner need not say when a file starts.
+    const { worker = 1, since = now() } = this.#running.get(test) ?? {};
     this.#running.delete(test);
-    return Reporter.share?.end(test, {
+    await Reporter.share?.end(test, {
       status: statusOf(result, this.config),
       held: now() - since,
       seconds: sum(result.testResults, (each) => each.duration) / 1000,
@@ -40,8 +41,11 @@ module.exports = class Reporter {
   }
 
   // Jest also calls this when it bails, but not when a test ends the process.
-  onRunComplete() {
-    return Reporter.share?.finish();
+  async onRunComplete(_, { numFailedTests, runExecError, wasInterrupted }) {
+    const hasBailed = this.config.bail && numFailedTests >= this.config.bail;
+    // A custom runner may leave files out, as jest-runner-groups does.
+    if (!hasBailed && !runExecError && !wasInterrupted) await Reporter.share?.skipRest();
+    await Reporter.share?.finish();
   }
 };
 

@@ -6,8 +6,8 @@ const { settings } = require("../common/node_launch.cjs");
 exports.keepEarlierReports = ({ config, reporters }) => {
   const laterStart = settings.start > 1 ? `start-${settings.start}` : "";
   const { coverage, outputFile } = config;
-  const configured = (reporter, name) =>
-    reporter.options.outputFile ?? (typeof outputFile === "string" ? outputFile : outputFile?.[name]);
+  const configured = ({ options }, name) =>
+    options.outputFile ?? (typeof outputFile === "string" ? outputFile : outputFile?.[name]);
 
   coverage.reportsDirectory = path.join(coverage.reportsDirectory, laterStart);
   for (const reporter of reporters) {

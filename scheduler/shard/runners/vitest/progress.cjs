@@ -66,8 +66,9 @@ exports.Progress = class Progress {
     const { worker, since } = slot();
     const held = (now() - since) / specs.filter((spec) => !this.#statuses.has(spec)).length;
     for (const spec of specs) {
-      if (!this.#statuses.has(spec)) await this.#end(spec, worker, held, outcome === "rejected");
-      else if (this.#statuses.get(spec) !== "failed" && this.#threw(spec)) await this.share.fail(spec);
+      const status = this.#statuses.get(spec);
+      if (!status) await this.#end(spec, worker, held, outcome === "rejected");
+      else if (status !== "failed" && this.#threw(spec)) await this.share.fail(spec);
     }
     await running;
   }

@@ -34,20 +34,21 @@ exports.runShare = async (vitest, specs, runFiles, classes) => {
 };
 
 function list(vitest, specs, reorderable) {
+  const executed = specs.filter((spec) => !isTypecheck(spec));
+  const stages = new Map(executed.map((spec) => [spec.moduleId, stageOf(vitest, spec)]));
+  const isOnlyChecked = (spec) => !stages.has(spec.moduleId);
+
   // One run of the type checker serves all of its files, and it cannot be started again.
-  const executed = new Set(specs.filter((spec) => !isTypecheck(spec)).map((spec) => spec.moduleId));
-  const isOnlyChecked = (spec) => !executed.has(spec.moduleId);
-  const [checkedUnit] = specs.filter(isOnlyChecked).map((spec) => spec.moduleId).sort();
+  const checkedFiles = specs.filter(isOnlyChecked).map((spec) => spec.moduleId);
+  const checked = { unit: checkedFiles.sort()[0], stage: Math.max(0, ...new Set(stages.values())) };
   const describe = (spec) => ({
     file: spec.moduleId,
-    unit: isOnlyChecked(spec) ? checkedUnit : undefined,
-    stage: stageOf(vitest, spec),
+    ...(isOnlyChecked(spec) ? checked : { stage: stageOf(vitest, spec) }),
   });
 
   // A file in two stages could not end until the queue had no more files of the earlier stage.
-  const stages = new Map(specs.map((spec) => [spec.moduleId, stageOf(vitest, spec)]));
-  const canRunAlone = (spec) =>
-    (isIsolated(spec) || isOnlyChecked(spec)) && stages.get(spec.moduleId) === stageOf(vitest, spec);
+  const hasOneStage = (spec) => stages.get(spec.moduleId) === stageOf(vitest, spec);
+  const canRunAlone = (spec) => isOnlyChecked(spec) || (isIsolated(spec) && hasOneStage(spec));
 
   return openShare("Vitest", specs, describe, {
     workers: specs.reduce((most, spec) => Math.max(most, workersFor(vitest, spec)), 1),

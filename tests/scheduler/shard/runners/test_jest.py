@@ -78,6 +78,20 @@ def test_the_users_sequencer_and_bail_hold(project):
     assert (project.ran(), runner.exited) == ([c], (1, False))
 
 
+def test_a_file_that_the_users_runner_leaves_out_is_skipped(project):
+    [a], _ = project.add("a", "it"), project.add("b", "it")
+    run = "runTests(tests, ...rest) { return super.runTests(tests.slice(0, 1), ...rest); }"
+    base = "require('jest-runner').default"
+    project.write("first.js", f"module.exports = class extends {base} {{ {run} }}")
+    configure(project, runner="./first.js")
+
+    with started(*project.command) as runner:
+        ended = give(runner, [project.file("a"), project.file("b")], last=True)
+
+    assert statuses(ended) == {project.file("a"): "passed", project.file("b"): "skipped"}
+    assert (runner.live, project.ran()) == (False, [a])
+
+
 def test_a_test_that_ends_jests_process_is_a_crash(project):
     project.write("fatal.test.js", "test('it', () => process.exit(0));")
 
