@@ -106,9 +106,6 @@ class Adapter(ABC):
 class FileAdapter(Adapter):
     """For a runner that is given whole files. An id is a path from the working directory."""
 
-    largest_first = False
-    """Whether the runner starts its largest files first. Otherwise it goes by name."""
-
     @abstractmethod
     def list_files(self, command: Command) -> Iterable[str]:
         """The files that this command would run."""
@@ -123,8 +120,6 @@ class FileAdapter(Adapter):
     def list_tests(self) -> Suite:
         ids = file_ids(self.list_files(self.command))
         self.require_tests(ids)
-        if self.largest_first:
-            ids.sort(key=lambda id: -Path(id).stat().st_size)
         tests = tuple(Test(id, id, id, id) for id in ids)
         return Suite(tests, tuple(ids), self.command.runner, self.workers(), root=self.root())
 
