@@ -30,6 +30,7 @@ exec "$(PATH=${{PATH##*"$folder":}} command -v node)" "$@"
 class NodeAdapter(Adapter):
     shard_options = ("--shard",)
     has_hook = True
+    live = True
     hook: Path
     one_worker_options: tuple[str, ...]
     worker_options: tuple[str, ...]

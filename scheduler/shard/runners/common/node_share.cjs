@@ -98,13 +98,16 @@ class Share {
     await this.#channel.send("started", { test });
   }
 
-  // `held` is how long the part held its worker, and `seconds` is the sum of its tests' times.
-  async end(part, { status, held, seconds, worker, retries }) {
+  // `held` is how long the part held its worker, and each of `tests` has `retries` and the
+  // `seconds` of all its attempts. Neither runner times each attempt, so they count as equal.
+  async end(part, { status, held, worker, tests }) {
     const test = this.#idOf(part);
     // Concurrent tests overlap, so their sum can be more than the time that passed.
-    const inTests = Math.min(seconds, held);
+    const seconds = Math.min(sum(tests, (each) => each.seconds), held);
+    const retries = sum(tests, (each) => each.retries);
+    const retrySeconds = sum(tests, (each) => (each.seconds * each.retries) / (each.retries + 1));
     const results = this.#results.get(test) ?? [];
-    results.push({ status, seconds: inTests, setup: held - inTests, retries });
+    results.push({ status, seconds, setup: held - seconds, retries, retrySeconds });
     this.#results.set(test, results);
     if (results.length < this.#files.get(test).parts.length) return;
 
@@ -116,6 +119,7 @@ class Share {
       seconds: sum(results, (result) => result.seconds),
       setup: sum(results, (result) => result.setup),
       retries: sum(results, (result) => result.retries),
+      retry_seconds: sum(results, (result) => Math.min(result.retrySeconds, result.seconds)),
       worker,
     });
   }
@@ -124,7 +128,7 @@ class Share {
     for (const part of this.parts) {
       const test = this.#idOf(part);
       if (this.#results.get(test)?.length >= this.#files.get(test).parts.length) continue;
-      await this.end(part, { status: "skipped", held: 0, seconds: 0, worker: 1 });
+      await this.end(part, { status: "skipped", held: 0, worker: 1, tests: [] });
     }
   }
 
@@ -139,10 +143,10 @@ class Share {
   }
 }
 
-const sum = (items, value) => items.reduce((total, item) => total + (value(item) ?? 0), 0);
+const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 
 // A test that runs in the runner's own process may replace the global clocks.
 const { bigint } = process.hrtime;
 const now = () => Number(bigint()) / 1e9;
 
-module.exports = { now, openShare, sum };
+module.exports = { now, openShare };

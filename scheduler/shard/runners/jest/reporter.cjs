@@ -1,6 +1,6 @@
 // Tells Evenly when each file starts and ends. Jest waits for `onTestFileStart`, and calls it only
 // when a worker is free.
-const { now, sum } = require("../common/node_share.cjs");
+const { now } = require("../common/node_share.cjs");
 
 module.exports = class Reporter {
   // The sequencer sets this. It is null if this start of Jest is not split.
@@ -34,9 +34,8 @@ module.exports = class Reporter {
     await Reporter.share?.end(test, {
       status: statusOf(result, this.config),
       held: now() - since,
-      seconds: sum(result.testResults, (each) => each.duration) / 1000,
-      retries: sum(result.testResults, (each) => (each.invocations || 1) - 1),
       worker,
+      tests: result.testResults.map(timeOf),
     });
   }
 
@@ -48,6 +47,12 @@ module.exports = class Reporter {
     await Reporter.share?.finish();
   }
 };
+
+// Jest's duration is that of the last attempt.
+function timeOf({ duration, invocations }) {
+  const attempts = invocations || 1;
+  return { seconds: ((duration ?? 0) * attempts) / 1000, retries: attempts - 1 };
+}
 
 function statusOf(result, config) {
   // An obsolete snapshot fails the run, although every test passes.

@@ -1,6 +1,6 @@
 // Tells Evenly when each file starts and ends, and how long it held a worker.
 const path = require("node:path");
-const { now, sum } = require("../common/node_share.cjs");
+const { now } = require("../common/node_share.cjs");
 const { isTypecheck, stageOf, workersFor } = require("./specs.cjs");
 
 const STATUSES = { pass: "passed", fail: "failed", skip: "skipped", todo: "skipped" };
@@ -84,11 +84,8 @@ exports.Progress = class Progress {
     status ??= hasPoolFailed ? "crashed" : state.getUnhandledErrors().length ? "failed" : "skipped";
     this.#statuses.set(spec, status);
 
-    const results = file ? testsOf(file).map((test) => test.result) : [];
-    const seconds = sum(results, (result) => result?.duration) / 1000;
-    const retries = sum(results, (result) => result?.retryCount);
     await this.share.start(spec);
-    await this.share.end(spec, { status, held, seconds, worker, retries });
+    await this.share.end(spec, { status, held, worker, tests: file ? timesOf(file) : [] });
   }
 
   // An error outside any test fails the run, although the file's tests may all pass.
@@ -105,4 +102,7 @@ const key = (file, project, typecheck) => JSON.stringify([file, project || "", B
 const keyOf = (spec) => key(spec.moduleId, spec.project.config.name, isTypecheck(spec));
 const keyOfTask = (task) => key(task.filepath, task.projectName, task.meta?.typecheck);
 
-const testsOf = (task) => (task.tasks ? task.tasks.flatMap(testsOf) : [task]);
+function timesOf({ tasks, result }) {
+  if (tasks) return tasks.flatMap(timesOf);
+  return [{ seconds: (result?.duration ?? 0) / 1000, retries: result?.retryCount ?? 0 }];
+}
