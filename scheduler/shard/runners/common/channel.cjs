@@ -8,6 +8,7 @@ exports.connect = (addressFile) => {
   const socket = net.connect({ host: "127.0.0.1", port, noDelay: true });
   const reader = readline.createInterface({ input: socket });
   const lines = reader[Symbol.asyncIterator]();
+  socket.on("error", () => {}); // If Evenly is gone, `receive` says so.
   socket.write(`${key}\n`);
   socket.unref(); // The connection keeps the runner alive only while it waits for a batch.
 
