@@ -16,6 +16,7 @@ from scheduler.shard.ci import Shard
 from scheduler.shard.runners.common.adapter import Batch
 
 NODE_MODULES = Path(__file__).with_name("node_modules")
+OLDEST_MODULES = Path(__file__).with_name("oldest") / "node_modules"
 INSTALL = "npm install --no-package-lock --prefix tests/scheduler/shard/runners"
 
 NOTE_JS = """

@@ -8,7 +8,7 @@ import pytest
 from scheduler import shard
 from scheduler.errors import InputError
 from tests.scheduler.shard.runners.hooks import give, started, statuses
-from tests.scheduler.shard.runners.projects import INSTALL, NODE_MODULES
+from tests.scheduler.shard.runners.projects import INSTALL, OLDEST_MODULES
 
 RUNNER = "jest"
 SLEEP = "new Promise((done) => setTimeout(done, 200))"
@@ -152,7 +152,7 @@ def test_a_report_that_the_shell_sends_to_a_file_is_labelled(project):
 
 
 def test_the_oldest_version_takes_batches(project):
-    oldest = NODE_MODULES / "jest-oldest/bin/jest.js"
+    oldest = OLDEST_MODULES / "jest/bin/jest.js"
     if not oldest.exists():
         pytest.skip(f"The oldest Jest is not installed: run `{INSTALL}`")
     Path("node_modules").unlink()  # Jest hands over to the project's own version.

@@ -9,7 +9,7 @@ from scheduler.shard.ci import Shard
 from scheduler.shard.model.observation import Observation
 from scheduler.shard.runners.detect import open_adapter
 from scheduler.shard.running.runner import start_runner
-from tests.scheduler.shard.runners.projects import NODE_MODULES, NOTE_JS, Playwright
+from tests.scheduler.shard.runners.projects import NOTE_JS, OLDEST_MODULES, Playwright
 
 RUNNER = "playwright"
 HEADER = f"""{Playwright.header}{NOTE_JS}
@@ -76,7 +76,7 @@ def test_any_test_can_be_placed_alone_and_filters_hold(project, pipeline, saved_
 def test_the_oldest_version_places_whole_files(project, capfd):
     Path("node_modules").unlink()
     Path("node_modules/@playwright").mkdir(parents=True)
-    Path("node_modules/@playwright/test").symlink_to(NODE_MODULES / "playwright-oldest")
+    Path("node_modules/@playwright/test").symlink_to(OLDEST_MODULES / "@playwright/test")
     project.configure(fullyParallel=True, reporter="blob")
     wanted = project.add("[id]+", "one", "two")
     project.add("admin/[id]+", "one")
