@@ -20,6 +20,7 @@ from scheduler.cli.shard._common import (
     unit_option,
 )
 from scheduler.inputs import limits
+from scheduler.shard.model.placeholders import has_placeholder
 from scheduler.shard.model.suite_names import folder_name
 from scheduler.shard.runners.registry import RUNNERS
 
@@ -119,7 +120,7 @@ class Inputs:
         from scheduler.shard.id_list import narrowed  # `--help` does not need these.
         from scheduler.shard.queue.stores.address import hidden_from_runners
 
-        if suite is None and self.command:
+        if suite is None and self.command and not (self.tests and has_placeholder(self.command)):
             with hidden_from_runners(self.queue or ""):
                 suite = shard.list_tests(self.command, self.model["runner"])
             suite = narrowed(suite, self.tests) if self.tests else suite

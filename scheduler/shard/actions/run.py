@@ -6,7 +6,8 @@ from pathlib import Path
 
 from scheduler.errors import InputError
 from scheduler.shard.ci import Shard, this_shard
-from scheduler.shard.id_list import IdList, narrowed
+from scheduler.shard.id_list import IdList, ids_in, narrowed, suite_of
+from scheduler.shard.model.placeholders import has_placeholder
 from scheduler.shard.model.plan_file import PlanOrPath, SavedPlan, read_plan
 from scheduler.shard.model.suite import Suite
 from scheduler.shard.model.suite_names import folder_name
@@ -30,15 +31,22 @@ def run(
     """Runs the share of machine I of N, and returns the runner's exit code.
 
     `plan` is a saved plan, or a function that makes one from the suite and N. `shard` is (I, N), by
-    default from the CI's variables. `tests` limits the runner's tests to these ids or files. The
-    reports are labelled with the name `suite`, by default the name in the plan. `announce` is
-    called with the share before the runner starts.
+    default from the CI's variables. `tests` limits the runner's tests to these ids or files, or
+    gives the ids for a command that has a placeholder. The reports are labelled with the name
+    `suite`, by default the name in the plan. `announce` is called with the share before the runner
+    starts.
     """
     given = read_plan(plan) if isinstance(plan, str | PathLike) else plan
     has_plan = isinstance(given, SavedPlan)
     where = this_shard(has_plan=has_plan) if shard is None else Shard.parse("{}/{}".format(*shard))
     known = {row.test for row in given.rows} if isinstance(given, SavedPlan) else ()
-    with open_adapter(command, runner) as adapter, start_runner(adapter, where, known) as started:
+    listed = None
+    if tests is not None and has_placeholder(command):
+        listed, tests = suite_of(ids_in(tests), runner), None
+    with (
+        open_adapter(command, runner, listed) as adapter,
+        start_runner(adapter, where, known) as started,
+    ):
         wanted = started.suite if tests is None else narrowed(started.suite, tests)
         saved = given if isinstance(given, SavedPlan) else given(wanted, where.total)
         paths = [plan] if isinstance(plan, str | PathLike) else []
@@ -46,7 +54,7 @@ def run(
         share = share_of(saved.for_suite(name), where, wanted)
         if announce:
             announce(share)
-        started.suite_name = name
+        started.suite_name, started.needs_outcomes = name, False
         started.give(share.tests, last=True)
         code = started.wait()
     if started.signal:

@@ -11,21 +11,30 @@ from scheduler.shard.model.suite import Suite
 from scheduler.shard.runners.common.adapter import Adapter
 from scheduler.shard.runners.common.command import Command, program_name
 from scheduler.shard.runners.common.scripts import script_commands
-from scheduler.shard.runners.registry import ALIASES, RUNNERS, check_runner, load
+from scheduler.shard.runners.registry import ALIASES, OTHER, RUNNERS, SUBCOMMANDS, check_runner, load
 
 # After one of these options, a runner's name is a package or a folder, and not the program.
 LAUNCHER_OPTIONS = {"--with", "--from", "--package", "-p", "--group", "--extra", "--filter", "-e"}
 
 
 @contextmanager
-def open_adapter(words: Sequence[str], name: str | None = None) -> Iterator[Adapter]:
-    """The adapter for a command. `name` is needed only if the command does not show its runner."""
+def open_adapter(
+    words: Sequence[str], name: str | None = None, listed: Suite | None = None
+) -> Iterator[Adapter]:
+    """The adapter for a command. `name` is needed only if the command does not show its runner.
+
+    With `listed`, it may be any command that has a placeholder for the ids of those tests.
+    """
     if isinstance(words, str):
         raise InputError(f"Give the runner's command as a list of words: {words.split()}.")
     if not words:
         raise InputError("Give the runner's command after --, as in `-- npx playwright test`.")
-    name, position = _recognise(words, name)
     with TemporaryDirectory(prefix="evenly-") as scratch:
+        if listed:
+            command = Command(OTHER, (words[0],), tuple(words[1:]), (), Path(scratch))
+            yield load(OTHER, "adapter", "Other")(command, listed)
+            return
+        name, position = _recognise(words, name)
         yield load(name, "adapter", RUNNERS[name])(
             Command.split(name, words, position, Path(scratch))
         )
@@ -40,6 +49,9 @@ def list_tests(command: Sequence[str], runner: str | None = None) -> Suite:
 def _named_runners(words: Sequence[str]) -> Iterator[tuple[str, int]]:
     for position, (before, word) in enumerate(zip(["", *words], words, strict=False)):
         program = ALIASES.get(program_name(word), program_name(word))
+        subcommands = SUBCOMMANDS.get(program_name(word))
+        if subcommands and not set(words[position + 1 : position + 2]) & set(subcommands):
+            continue
         if program in RUNNERS and before not in LAUNCHER_OPTIONS:
             yield program, position
 
@@ -64,6 +76,7 @@ def _recognise(words: Sequence[str], name: str | None) -> tuple[str, int | None]
     if name is None:
         raise InputError(
             f"{' '.join(words)!r} does not name a runner ({', '.join(RUNNERS)}). Call it by "
-            "its name. For a script that passes its arguments on to the runner, add --runner."
+            "its name. For a script that passes its arguments on to the runner, add --runner. "
+            "For any other command, give --tests FILE and write {} or '{,}' where the ids go."
         )
     return name, None

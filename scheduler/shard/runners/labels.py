@@ -17,7 +17,7 @@ from scheduler.errors import InputError, warn
 from scheduler.inputs import limits
 from scheduler.inputs.files import read_bytes
 from scheduler.shard.model.suite_names import LONGEST
-from scheduler.shard.runners.common.json_format import json_reports
+from scheduler.shard.runners.common.json_format import json_reports, line_reports
 
 KEY = "evenlySuite"
 RUN_KEY = "evenlyRun"
@@ -104,7 +104,7 @@ def _parts(label: Label) -> dict[str, object]:
 
 def _may_be_a_report(path: Path) -> bool:
     """A runner also writes caches and coverage, which may be larger than any report."""
-    is_file = path.suffix.lower() in (".xml", ".json") and path.is_file()
+    is_file = path.suffix.lower() in (".xml", ".json", ".jsonl") and path.is_file()
     return is_file and path.stat().st_size <= limits.FILE_BYTES.most
 
 
@@ -119,6 +119,9 @@ def _labelled(data: bytes, parts: dict[str, str]) -> bytes:
 
 
 def _is_json_report(data: bytes) -> bool:
+    start = data[:MAX_LABEL_LENGTH].decode(errors="replace")
+    if start.startswith("{") and any(report.recognises(start) for report in line_reports()):
+        return True
     # Searching for the keys first avoids parsing the many files that are not reports.
     known = [set(report.label_keys) for report in json_reports() if report.label_keys]
     likely = [keys for keys in known if all(f'"{key}"'.encode() in data for key in keys)]

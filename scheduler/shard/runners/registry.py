@@ -4,6 +4,7 @@ adapter.py   an `Adapter`    lists the tests of a command, and selects some of t
 ids.py       SYNTAX          optional: for ids that are more than a path or `FILE::NAME`
 reports.py   JSON_REPORT     optional: reads the runner's JSON report
              junit_dialect   optional: for JUnit XML that the default dialect would misread
+             LINE_REPORT     optional: reads a report that has a JSON object on each line
 """
 
 from functools import cache
@@ -20,9 +21,14 @@ RUNNERS = {
     "vitest": "Vitest",
     "cypress": "Cypress",
     "rspec": "RSpec",
+    "go": "Go",
 }
 """Each runner's name, which is also the name of its package, and the class of its adapter."""
-ALIASES = {"py.test": "pytest"}
+ALIASES = {"py.test": "pytest", "gotestsum": "go"}
+SUBCOMMANDS = {"go": ("test", "tool", "run", "-C")}
+"""A program whose name is also a common name for a folder counts only before one of these words."""
+OTHER = "other"
+"""The package for any other command. It is chosen by a placeholder for the ids, not by name."""
 
 
 def check_runner(name: str | None) -> None:
@@ -38,7 +44,7 @@ def takes_live_work(name: str | None) -> bool:
 
 @cache
 def load_all(module: str, name: str) -> list[Any]:
-    return [found for runner in RUNNERS if (found := load(runner, module, name))]
+    return [found for runner in (*RUNNERS, OTHER) if (found := load(runner, module, name))]
 
 
 def load(runner: str, module: str, name: str) -> Any:

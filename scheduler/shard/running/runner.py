@@ -21,6 +21,7 @@ from scheduler.shard.model.suite import Suite, Test, file_of
 from scheduler.shard.runners.common.adapter import Adapter, Batch
 from scheduler.shard.runners.common.channel import Channel
 from scheduler.shard.runners.common.command import Command
+from scheduler.shard.runners.common.outputs import free_name
 from scheduler.shard.runners.common.process import SIGNALLED, Process
 from scheduler.shard.runners.labels import Label, add_labels
 from scheduler.shard.running.outputs import keeping, numbered
@@ -64,6 +65,8 @@ class Runner:
         """The name for the labels of its reports."""
         self.live = False
         """Whether it takes more than one batch."""
+        self.needs_outcomes = True
+        """Whether the caller asks how each test ended. Without a hook, finding out has a cost."""
         self.workers = 1
         self.stopwatch = Stopwatch()
         self.exited: Exited | None = None
@@ -101,7 +104,7 @@ class Runner:
             self._channel.send({"units": units, "last": last})
             self.stopwatch.start()
         elif tests:
-            self._batch = Batch(tests, self.suite, self.shard, self.number)
+            self._batch = Batch(tests, self.suite, self.shard, self.number, self.needs_outcomes)
             self._commands.extend(self.adapter.select(self._batch))
             self._launch(self._commands.popleft())
             for test in () if self.adapter.has_hook else tests:
@@ -162,10 +165,11 @@ class Runner:
         if process and self.suite_name:
             watch = self.stopwatch
             label = Label(self.suite_name, str(self.shard.number), watch.startup, watch.setups)
-            written = [p for p, _ in sorted(_report_times(self.adapter) - self._earlier_reports)]
-            self.reports = add_labels(written, label)
+            self.reports = add_labels(self._written(), label)
             # Some runners print their report, and the shell sends that output to a file.
-            add_labels([Path(os.path.realpath("/dev/stdout"))], label)
+            for path in add_labels([Path(os.path.realpath("/dev/stdout"))], label):
+                with path.open("ab") as labelled:  # It is a new file. The next start adds to it.
+                    os.dup2(labelled.fileno(), 1)
 
     def move_reports_aside(self) -> None:
         """Renames `junit.xml` to `junit.1.xml`, so that the next start cannot replace it."""
@@ -224,8 +228,9 @@ class Runner:
             return
         if self._batch and not self.adapter.has_hook and self._code < CANNOT_RUN:
             self._finished = True
-            for outcome in () if self.signal else self.adapter.outcomes(self._batch, self._code):
-                self._inbox.put(outcome)
+            if self.needs_outcomes and not self.signal:
+                for outcome in outcomes(self.adapter, self._batch, self._code, self._written()):
+                    self._inbox.put(outcome)
         self._inbox.put(Exited(self._code, crashed=not self._finished))
 
 

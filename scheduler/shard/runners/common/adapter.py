@@ -27,6 +27,8 @@ class Batch:
     """This machine. Some runners put it in the name of a report."""
     start: int = 1
     """How often this machine has started the runner, counting this time."""
+    needs_outcomes: bool = True
+    """False if nobody asks how each test ended, so that the runner need not be made to say."""
 
     @property
     def others(self) -> list[str]:
@@ -60,6 +62,8 @@ class Adapter(ABC):
     """Whether a hook says when each test starts and ends."""
     live = False
     """Whether recent versions of the runner take many batches in one start."""
+    reports_tell_outcomes = False
+    """Whether the reports in `report_files` should be read to make `outcomes` more exact."""
 
     def __init__(self, command: Command) -> None:
         for option in filter(command.has, self.shard_options):

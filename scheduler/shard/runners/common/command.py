@@ -4,7 +4,8 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -23,6 +24,10 @@ class Command:
     variables: Mapping[str, str] = field(default_factory=dict)
     scripted: bool = False
     """Whether a script starts the runner, as in `npm test`. It may add arguments of its own."""
+    around: Callable[[], AbstractContextManager[object]] = nullcontext
+    """Is entered before the process starts, and left after it has ended."""
+    relay: Callable[[Iterable[bytes]], None] | None = None
+    """If given, it reads the lines of the standard output, and shows them to the user itself."""
 
     @classmethod
     def split(cls, runner: str, words: Sequence[str], position: int | None, scratch: Path) -> Self:

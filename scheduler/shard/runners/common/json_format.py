@@ -22,6 +22,13 @@ class JsonFormat(NamedTuple):
     """`run` adds its label only to a JSON file that has all of these keys."""
 
 
+class LineFormat(NamedTuple):
+    """A report that has a JSON object on each line. Both functions take its text."""
+
+    recognises: Callable[[str], bool]
+    read: Callable[[str], list[Observation]]
+
+
 def has_list(key: str) -> Callable[[Any], bool]:
     return lambda document: isinstance(document, dict) and isinstance(document.get(key), list)
 
@@ -37,3 +44,7 @@ def checked_seconds(value: object, test: str, unit: float = 1.0) -> float:
 
 def json_reports() -> list[JsonFormat]:
     return load_all("reports", "JSON_REPORT")
+
+
+def line_reports() -> list[LineFormat]:
+    return load_all("reports", "LINE_REPORT")

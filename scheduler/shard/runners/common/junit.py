@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from scheduler.shard.model.observation import Observation
 from scheduler.shard.model.paths import plain_path
 from scheduler.shard.runners.registry import load_all
 
@@ -29,6 +30,8 @@ class Dialect(NamedTuple):
     """Whether the time of a suite, less the time of its cases, is the set-up of their file."""
     repeats_are_retries: bool = False
     """Whether a suite has a case for each attempt. Most runners let two tests share a name."""
+    read: Callable[[Element], list[Observation]] | None = None
+    """Reads the whole report from its root, if its cases cannot be read one by one."""
 
 
 def file_of_case(case: Element, suite: Element, file: str) -> str:

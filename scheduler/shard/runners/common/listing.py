@@ -22,10 +22,7 @@ def read_listing(
     """
     file = command.listing_file
     file.unlink(missing_ok=True)
-    with TemporaryFile() as output:
-        code = execute(command, output)
-        output.seek(0)
-        log = output.read().decode(errors="replace")
+    code, log = _capture(command)
     if printed:
         text = "".join(re.findall(r'^\[(?:".*")?\]\r?$', log, re.MULTILINE)[-1:])
     else:
@@ -38,6 +35,21 @@ def read_listing(
         messages = errors(found) if errors and isinstance(found, dict) else []
         raise InputError(_failure(command, code, log + "\n".join(messages)))
     return found
+
+
+def read_objects(command: Command) -> list[Any]:
+    """Runs the command, and returns the indented JSON objects that it prints among its messages."""
+    code, log = _capture(command)
+    if code:
+        raise InputError(_failure(command, code, log))
+    return [json.loads(text) for text in re.findall(r"(?ms)^\{\r?$.*?^\}", log)]
+
+
+def _capture(command: Command) -> tuple[int, str]:
+    with TemporaryFile() as output:
+        code = execute(command, output)
+        output.seek(0)
+        return code, output.read().decode(errors="replace")
 
 
 def _failure(command: Command, code: int, log: str) -> str:

@@ -4,16 +4,21 @@ import os
 import shutil
 import signal
 import subprocess
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
 from reports.signals import gets_signals, on_stop_signal
-from scheduler.errors import InputError
+from scheduler.errors import InputError, warn
 from scheduler.shard.runners.common.command import Command
 
 SIGNALLED = 128
 """A shell reports death by a signal as this plus the signal's number."""
+LONGEST_LINE = 6_000 if os.name == "nt" else 100_000
+"""The bytes of ids that a command line may hold.
+
+Linux allows 128 KB in one argument, and npx makes the whole line one. cmd.exe allows 8 KB.
+"""
 
 
 class Process:
@@ -22,12 +27,14 @@ class Process:
         # npx starts a shell that does not pass signals on, so they go to the runner's process
         # group. At a terminal the runner stays in our group, so that it can read keys.
         self._grouped = gets_signals() and not _in_foreground()
+        self._relay, self._around = command.relay, ExitStack()
+        self._around.enter_context(command.around())
         try:
             self._child = subprocess.Popen(
                 [program, *command.words[1:]],
                 env={**os.environ, **command.variables},
                 stdin=subprocess.DEVNULL if output else None,
-                stdout=output,
+                stdout=subprocess.PIPE if command.relay else output,
                 stderr=output,
                 process_group=0 if self._grouped else None,
             )
@@ -44,7 +51,16 @@ class Process:
             self._child.send_signal(number)
 
     def wait(self) -> int:
-        code = self._child.wait()
+        """Output that cannot be kept fails the run. It is not raised, as a thread may call this."""
+        try:
+            with self._around, self._child:
+                if self._relay and self._child.stdout:
+                    self._relay(self._child.stdout)
+                self._child.wait()
+        except OSError as error:
+            warn(f"The runner's output could not be kept: {error}.")
+            return 2
+        code = self._child.returncode
         return SIGNALLED - code if code < 0 else code
 
 

@@ -10,7 +10,7 @@ from scheduler.errors import InputError, Place, warn
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
-ENDINGS = (".xml", ".json", ".csv", ".tsv", ".xlsx", ".log", ".test_durations")
+ENDINGS = (".xml", ".json", ".jsonl", ".csv", ".tsv", ".xlsx", ".log", ".test_durations")
 
 
 class File(NamedTuple):

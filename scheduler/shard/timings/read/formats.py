@@ -14,7 +14,7 @@ from scheduler.inputs.files import decode, read_bytes
 from scheduler.inputs.tables import NoColumnError, is_workbook
 from scheduler.shard.model.observation import Observation
 from scheduler.shard.model.suite_names import SUITE_COLUMN
-from scheduler.shard.runners.common.json_format import NotTimingsError, json_reports
+from scheduler.shard.runners.common.json_format import NotTimingsError, json_reports, line_reports
 from scheduler.shard.runners.labels import read_label
 from scheduler.shard.timings.read import splitters, tables
 from scheduler.shard.timings.read.folders import File
@@ -73,6 +73,9 @@ class Reader:
             return []
         if text.startswith("<"):
             return read_junit(text)
+        for report in line_reports():
+            if report.recognises(text):
+                return report.read(text)
         if JSON_START.match(text) or suffix == ".json":
             return self._json(file, text)
         return splitters.runtime_log(text) if splitters.is_runtime_log(text) else None

@@ -35,6 +35,8 @@ CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|&#(?:27|x1[bB]);")
 def read_junit(text: str) -> list[Observation]:
     root = _parse(text)
     dialect = _dialect(root)
+    if dialect.read:
+        return dialect.read(root)
     cases = {suite: _cases(suite, file, dialect) for suite, file in _suites(root)}
     setups: dict[str, float] = defaultdict(float)
     for file, seconds in _setups(root, cases) if dialect.shows_setup else ():

@@ -6,6 +6,7 @@ A test named `flaky` fails its first attempt.
 
 import json
 import os
+import re
 import shutil
 import sys
 from dataclasses import dataclass
@@ -13,7 +14,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from scheduler.shard.ci import Shard
+from scheduler.shard.model.observation import Observation
+from scheduler.shard.model.suite import Suite
 from scheduler.shard.runners.common.adapter import Batch
+from scheduler.shard.runners.detect import open_adapter
+from scheduler.shard.running.runner import start_runner
 
 NODE_MODULES = Path(__file__).with_name("node_modules")
 OLDEST_MODULES = Path(__file__).with_name("oldest") / "node_modules"
@@ -39,6 +44,13 @@ def note(name):
         raise AssertionError("first attempt")
     with open(os.environ["LEDGER"], "a", encoding="utf-8") as ledger:
         ledger.write(name + "\\n")
+"""
+TEST_GO = """
+func Test_%s(t *testing.T) {
+    time.Sleep(20 * time.Millisecond) // With no time to share, the package would stay whole.
+    ledger, _ := os.OpenFile(os.Getenv("LEDGER"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+    ledger.WriteString(%s + "\\n")
+}
 """
 
 
@@ -183,7 +195,52 @@ class RSpec(Project):
         return ["--format", "RspecJunitFormatter", "--out", str(path)], {}
 
 
-PROJECTS = {kind.__name__.lower(): kind for kind in (Pytest, Playwright, Jest, Vitest, RSpec)}
+class Go(Project):
+    """Its files are one package, because each package costs a link. No test is retried."""
+
+    command = ("gotestsum", "--", "-count=1", "-vet=off")
+    other_format = "json"
+    title_filter = "-run"
+
+    def missing(self):
+        if not (shutil.which("go") and shutil.which("gotestsum")):
+            return "Go or gotestsum is not installed: get Go 1.22 or later, and gotestsum"
+        return None
+
+    def prepare(self):
+        self.write("go.mod", "module shop\n\ngo 1.22\n")
+
+    def file(self, stem):
+        return re.sub(r"\W", "X", stem) + "_test.go"
+
+    def source(self, tests):
+        functions = [(re.sub(r"\W", "X", name), json.dumps(name)) for name in tests.values()]
+        header = 'package shop\n\nimport ("os"; "testing"; "time")\n'
+        return header + "".join(TEST_GO % function for function in functions)
+
+    def reporting(self, path):
+        path.parent.mkdir(exist_ok=True)
+        kind = "JSONFILE" if path.suffix == ".json" else "JUNITFILE"
+        return [], {f"GOTESTSUM_{kind}": str(path)}
+
+
+PROJECTS = {kind.__name__.lower(): kind for kind in (Pytest, Playwright, Jest, Vitest, RSpec, Go)}
+
+
+def run_batches(command, *batches, tests=None):
+    """Starts a runner for each batch, as the queue does. Gives each start's outcomes and code."""
+    ended, runner = [], None
+    with open_adapter(command, None, tests and Suite.of(tests)) as adapter:
+        for batch in batches:
+            with start_runner(adapter, Shard(1, 1), after=runner) as runner:
+                runner.suite_name = "shop"
+                runner.give(batch, last=True)
+                events = []
+                while not runner.exited:
+                    events.append(runner.next_event())
+            outcomes = {each.test: each for each in events if isinstance(each, Observation)}
+            ended.append((outcomes, runner.exited.code))
+    return ended
 
 
 def select(adapter, tests):

@@ -73,8 +73,8 @@ def test_filters_hold_and_a_spare_machine_starts_nothing(project, pipeline):
 
 def test_a_listing_that_fails_runs_nothing(project, evenly, capfd):
     project.add("cart", "add")
-    # Jest and Vitest list files without loading them, so it is their settings that must break.
-    broken = {"jest": "jest.config.js", "vitest": "vitest.config.js"}
+    # Jest, Vitest and Go list files without loading them, so their settings must break.
+    broken = {"jest": "jest.config.js", "vitest": "vitest.config.js", "go": "go.mod"}
     project.write(broken.get(type(project).__name__.lower(), project.file("bad")), "no_such_name")
 
     result = evenly("shard", "run", "--shard=1/2", "--", *project.command)

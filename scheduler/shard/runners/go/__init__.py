@@ -1,0 +1,1 @@
+"""`go test` and gotestsum. An id is a package's import path, or `PACKAGE::TestName`."""
