@@ -4,15 +4,12 @@ from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 
-from scheduler.errors import InputError
 from scheduler.shard.ci import Shard, this_shard
-from scheduler.shard.id_list import IdList, ids_in, narrowed, suite_of
-from scheduler.shard.model.placeholders import has_placeholder
+from scheduler.shard.id_list import IdList
 from scheduler.shard.model.plan_file import PlanOrPath, SavedPlan, read_plan
 from scheduler.shard.model.suite import Suite
 from scheduler.shard.model.suite_names import folder_name
-from scheduler.shard.runners.detect import open_adapter
-from scheduler.shard.running.runner import start_runner
+from scheduler.shard.running.launch import launch
 from scheduler.shard.running.shares import Share, share_of
 
 Planner = Callable[[Suite, int], SavedPlan]
@@ -40,14 +37,7 @@ def run(
     has_plan = isinstance(given, SavedPlan)
     where = this_shard(has_plan=has_plan) if shard is None else Shard.parse("{}/{}".format(*shard))
     known = {row.test for row in given.rows} if isinstance(given, SavedPlan) else ()
-    listed = None
-    if tests is not None and has_placeholder(command):
-        listed, tests = suite_of(ids_in(tests), runner), None
-    with (
-        open_adapter(command, runner, listed) as adapter,
-        start_runner(adapter, where, known) as started,
-    ):
-        wanted = started.suite if tests is None else narrowed(started.suite, tests)
+    with launch(command, runner, where, tests, known) as (started, wanted):
         saved = given if isinstance(given, SavedPlan) else given(wanted, where.total)
         paths = [plan] if isinstance(plan, str | PathLike) else []
         name = suite or saved.suite or folder_name(wanted.root or Path(), [*paths, *command])
@@ -59,6 +49,4 @@ def run(
         code = started.wait()
     if started.signal:
         raise SystemExit(code)
-    if code and not started.suite.tests:
-        raise InputError(f"`{adapter.command}` finds no tests. Check its filters and its folder.")
     return code

@@ -9,15 +9,8 @@ from scheduler.shard.queue.link import HEARTBEATS, Link
 from scheduler.shard.queue.log import RunLog
 from scheduler.shard.queue.machine import Machine
 from scheduler.shard.queue.stores.store import StoreError
-from scheduler.shard.running.runner import (
-    Crashed,
-    Event,
-    Exited,
-    Interrupted,
-    Runner,
-    Started,
-    start_runner,
-)
+from scheduler.shard.running.events import Crashed, Event, Exited, Started, Unreached
+from scheduler.shard.running.runner import Runner, start_runner
 
 CLASH = (
     "Another job is already machine {} of this run. If it runs another suite, or another entry of "
@@ -62,11 +55,7 @@ class Driver:
         machine, backlog = self.machine, self.machine.backlog
         with self._lock:
             self._report_outage()
-            if (
-                machine.has_left
-                or machine.interrupted
-                or (machine.is_alone and machine.may_leave())
-            ):
+            if self.runner.signal or machine.has_left or (machine.is_alone and machine.may_leave()):
                 return False
             batch = machine.next_batch()
             must_start = backlog.waiting and not backlog.runner_is_up and not backlog.stopped
@@ -108,8 +97,8 @@ class Driver:
                     backlog.ended(event, now)
                 case Crashed(test):
                     backlog.crashed(test, now)
-                case Interrupted():
-                    backlog.stopped = self.machine.interrupted = True
+                case Unreached(test):
+                    backlog.in_flight.running.pop(test, None)
                 case Exited(code, crashed):
                     backlog.runner_exited(code, crashed, self.runner.stopwatch.startup, now)
             self._lock.notify()
@@ -118,7 +107,7 @@ class Driver:
 
     def _leave(self) -> None:
         with self._lock:
-            if not self.machine.may_leave() and not self.machine.has_left:
+            if not self.machine.has_left and (self.runner.signal or not self.machine.may_leave()):
                 self.machine.backlog.stopped = self.machine.interrupted = True
             self._lock.notify()
         self._link.close()

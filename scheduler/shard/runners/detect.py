@@ -11,7 +11,14 @@ from scheduler.shard.model.suite import Suite
 from scheduler.shard.runners.common.adapter import Adapter
 from scheduler.shard.runners.common.command import Command, program_name
 from scheduler.shard.runners.common.scripts import script_commands
-from scheduler.shard.runners.registry import ALIASES, OTHER, RUNNERS, SUBCOMMANDS, check_runner, load
+from scheduler.shard.runners.registry import (
+    ALIASES,
+    OTHER,
+    RUNNERS,
+    SUBCOMMANDS,
+    check_runner,
+    load,
+)
 
 # After one of these options, a runner's name is a package or a folder, and not the program.
 LAUNCHER_OPTIONS = {"--with", "--from", "--package", "-p", "--group", "--extra", "--filter", "-e"}

@@ -1,7 +1,7 @@
 """How the tests of a batch ended, for a runner that has no hook."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from math import nan
 from pathlib import Path
@@ -14,7 +14,7 @@ from scheduler.shard.runners.common.adapter import Adapter, Batch
 
 def outcomes(
     adapter: Adapter, batch: Batch, code: int, reports: Sequence[Path]
-) -> Iterable[Observation]:
+) -> list[Observation]:
     """What the adapter says, made more exact by the reports that this start wrote.
 
     The exit code decides whether anything failed. The reports only say which tests those were, so

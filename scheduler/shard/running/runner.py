@@ -1,6 +1,5 @@
 """A runner at work: it lists its tests, is given some of them, and says how they end."""
 
-import os
 import signal
 import threading
 from collections import deque
@@ -8,83 +7,65 @@ from collections.abc import Container, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
 from itertools import groupby
-from math import nan
-from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import Any, NamedTuple
+from math import isnan, nan
+from queue import SimpleQueue
+from typing import Any
 
 from reports import on_stop_signal
 from scheduler.errors import InputError
 from scheduler.shard.ci import Shard
-from scheduler.shard.model.observation import Observation, Status
+from scheduler.shard.model.observation import Observation, Status, if_possible
 from scheduler.shard.model.suite import Suite, Test, file_of
 from scheduler.shard.runners.common.adapter import Adapter, Batch
 from scheduler.shard.runners.common.channel import Channel
 from scheduler.shard.runners.common.command import Command
-from scheduler.shard.runners.common.outputs import free_name
 from scheduler.shard.runners.common.process import SIGNALLED, Process
-from scheduler.shard.runners.labels import Label, add_labels
-from scheduler.shard.running.outputs import keeping, numbered
+from scheduler.shard.runners.labels import Label
+from scheduler.shard.running.events import Crashed, Event, Exited, Started, Unreached
+from scheduler.shard.running.outcomes import outcomes
+from scheduler.shard.running.reports import Reports
 from scheduler.shard.running.stopwatch import Stopwatch
 
-CANNOT_RUN = 126
-"""From this exit code up, a shell says that it could not start a program, or that it was killed."""
-
-
-class Started(NamedTuple):
-    test: str
-
-
-class Crashed(NamedTuple):
-    """A worker died in this test, and the runner goes on."""
-
-    test: str
-
-
-class Interrupted(NamedTuple):
-    """Evenly got a signal to stop, and has passed it on."""
-
-    signal: int
-
-
-class Exited(NamedTuple):
-    code: int
-    crashed: bool
-
-
-Event = Started | Observation | Crashed | Interrupted | Exited
+CANNOT_START = (126, 127)
+"""A shell's exit codes for a program that it cannot run or find."""
 
 
 class Runner:
     """One start of a runner. `start_runner` makes one."""
 
-    def __init__(self, adapter: Adapter, shard: Shard, number: int) -> None:
-        self.adapter, self.shard, self.number = adapter, shard, number
-        self.suite = Suite((), ())
-        self.suite_name = ""
+    def __init__(self, adapter: Adapter, shard: Shard, after: "Runner | None" = None) -> None:
+        self.adapter, self.shard = adapter, shard
+        self.number: int = after.number + 1 if after else 1
+        self.suite: Suite = after.suite if after else Suite((), ())
+        self.suite_name: str = after.suite_name if after else ""
         """The name for the labels of its reports."""
         self.live = False
         """Whether it takes more than one batch."""
+        self.workers = 1
         self.needs_outcomes = True
         """Whether the caller asks how each test ended. Without a hook, finding out has a cost."""
-        self.workers = 1
         self.stopwatch = Stopwatch()
         self.exited: Exited | None = None
         self.signal = 0
-        self.reports: list[Path] = []
+        self._reports: Reports = after._reports if after else Reports(adapter)
         self._inbox: SimpleQueue[Any] = SimpleQueue()
         self._channel = Channel(adapter.command.address_file, self._inbox.put)
         self._signals = ExitStack()
+        self._successor: Runner | None = None
         self._process: Process | None = None
         self._commands: deque[Command] = deque()
         self._batch: Batch | None = None
         self._unfinished: set[str] = set()
-        self._earlier_reports = _report_times(adapter)
         self._given_all = self._finished = False
         self._code = 0
+        self._reports.begin()
+        if after:
+            after._successor = self
+            if after.signal:
+                self._forward(after.signal)
 
-    def list_tests(self, known: Container[str], earlier: Suite | None) -> None:
-        """Sets `suite`. A runner that cannot list while it runs is not asked again."""
+    def list_tests(self, known: Container[str]) -> None:
+        """Sets `suite`. A runner that cannot list while it runs is asked only the first time."""
         if command := self.adapter.hooked(self.shard, self.number):
             self._launch(command)
             listed = self._await_listing(command)
@@ -92,11 +73,13 @@ class Runner:
             self.suite = self.adapter.read_suite(listed["listing"], known)
             self.live, self.workers = listed["live"], listed["workers"]
         else:
-            self.suite = earlier or self.adapter.list_tests()
+            self.suite = self.adapter.list_tests() if self.number == 1 else self.suite
             self.workers = self.suite.workers or 1
 
     def give(self, tests: Sequence[str], last: bool) -> None:
         """Runs these tests. Unless the runner is `live`, the first batch must be the last."""
+        if gone := [test for test in tests if test not in self._tests]:
+            raise InputError(f"The runner was started again, and no longer lists {gone[0]!r}.")
         self._unfinished.update(tests)
         self._given_all = last
         if self._process:
@@ -106,19 +89,15 @@ class Runner:
         elif tests:
             self._batch = Batch(tests, self.suite, self.shard, self.number, self.needs_outcomes)
             self._commands.extend(self.adapter.select(self._batch))
-            self._launch(self._commands.popleft())
             for test in () if self.adapter.has_hook else tests:
                 self._inbox.put(Started(test))
+            self._launch(self._commands.popleft())
         else:  # With nothing selected, most runners would run everything.
             self._inbox.put(Exited(0, crashed=False))
 
-    def next_event(self, timeout: float | None = None) -> Event | None:
-        """Returns None after `timeout` seconds, `wake`, or news that only concerns this class."""
-        try:
-            news = self._inbox.get(timeout=timeout)
-        except Empty:
-            return None
-        match news:
+    def next_event(self) -> Event | None:
+        """Returns None after `wake`, a signal, or news that only concerns this class."""
+        match news := self._inbox.get():
             case {"event": "started", "test": test}:
                 return Started(test)
             case {"event": "ended"}:
@@ -135,54 +114,47 @@ class Runner:
             case Exited():
                 self.exited = news
                 return news
-            case Started() | Observation() | Interrupted():
+            case Started() | Observation() | Unreached():
                 return news
         return None
-
-    def wait(self) -> int:
-        """Returns the exit code. After a signal to stop, it is not 0."""
-        while not self.exited:
-            self.next_event()
-        return self.exited.code or (self.signal and SIGNALLED + self.signal)
 
     def wake(self) -> None:
         """Makes `next_event` return. Any thread may call this."""
         self._inbox.put(None)
 
-    def close(self) -> None:
-        """Until now, even after the runner's exit, a signal to stop has been an event."""
-        with self._signals:
-            self.finish()
+    def wait(self) -> int:
+        """Returns the exit code. After a signal to stop, it is not 0."""
+        while self._process and not self.exited:
+            self.next_event()
+        return self._code or (self.signal and SIGNALLED + self.signal)
 
     def finish(self) -> None:
         """Ends a runner that is still at work, and labels the reports that it wrote."""
-        if self._process and not self.exited:
-            if not self.signal:
-                self._forward(signal.SIGTERM)
-            self.wait()
+        if self._process and not self.exited and not self.signal:
+            self._forward(signal.SIGTERM)
+        self._channel.hang_up()
+        self.wait()
         self._channel.close()
         process, self._process = self._process, None
         if process and self.suite_name:
             watch = self.stopwatch
             label = Label(self.suite_name, str(self.shard.number), watch.startup, watch.setups)
-            self.reports = add_labels(self._written(), label)
-            # Some runners print their report, and the shell sends that output to a file.
-            for path in add_labels([Path(os.path.realpath("/dev/stdout"))], label):
-                with path.open("ab") as labelled:  # It is a new file. The next start adds to it.
-                    os.dup2(labelled.fileno(), 1)
+            self._reports.label(label)
 
-    def move_reports_aside(self) -> None:
-        """Renames `junit.xml` to `junit.1.xml`, so that the next start cannot replace it."""
-        for path in self.reports:
-            path.rename(numbered(path))
+    def close(self) -> None:
+        """Until now, even after the runner's exit, a signal to stop has only set `signal`."""
+        with self._signals:
+            self.finish()
 
     @cached_property
     def _tests(self) -> dict[str, Test]:
         return {test.id: test for test in self.suite.tests}
 
     def _launch(self, command: Command) -> None:
+        if self.signal:
+            raise SystemExit(SIGNALLED + self.signal)
         self._signals.close()
-        self._process = process = Process(command)
+        self._process = process = Process(command, around=self._reports.kept())
         self._signals.enter_context(on_stop_signal(self._forward))
         self.stopwatch.start()
 
@@ -195,8 +167,11 @@ class Runner:
         threading.Thread(target=wait, daemon=True).start()
 
     def _forward(self, number: int) -> None:
+        if self._successor:
+            self._successor._forward(number)
+            return
         self.signal = self.signal or number
-        self._inbox.put(Interrupted(number))
+        self.wake()
         if self._process:
             self._process.forward(number)
 
@@ -204,7 +179,7 @@ class Runner:
         while not isinstance(news := self._inbox.get(), int):
             if isinstance(news, dict) and news["event"] == "listed":
                 return news
-        self.exited = Exited(news, crashed=True)
+        self._code, self.exited = news, Exited(news, crashed=True)
         if self.signal:
             raise SystemExit(self.wait())
         outcome = f"exited with {news}" if news else "gave no list"
@@ -226,12 +201,25 @@ class Runner:
         if self._commands and not self.signal:
             self._launch(self._commands.popleft())
             return
-        if self._batch and not self.adapter.has_hook and self._code < CANNOT_RUN:
-            self._finished = True
-            if self.needs_outcomes and not self.signal:
-                for outcome in outcomes(self.adapter, self._batch, self._code, self._written()):
-                    self._inbox.put(outcome)
+        if self._batch and self.needs_outcomes and not self.adapter.has_hook and not self.signal:
+            self._tell_outcomes(self._batch)
         self._inbox.put(Exited(self._code, crashed=not self._finished))
+
+    def _tell_outcomes(self, batch: Batch) -> None:
+        """With no hook, this is all that is known. If a signal killed it, any test may be why."""
+        if self._code > SIGNALLED:
+            return
+        told = []
+        if self._code not in CANNOT_START:
+            told = outcomes(self.adapter, batch, self._code, self._reports.written())
+        if not isnan(seconds := sum(each.seconds for each in told)):
+            self.stopwatch.add("", "", seconds / self.workers, nan)
+        for each in told:
+            self._unfinished.discard(each.test)
+            self._inbox.put(each)
+        for test in self._unfinished:
+            self._inbox.put(Unreached(test))
+        self._finished = not self._unfinished or self.adapter.stops_at_a_failure
 
 
 @contextmanager
@@ -239,21 +227,11 @@ def start_runner(
     adapter: Adapter, shard: Shard, known: Container[str] = (), after: Runner | None = None
 ) -> Iterator[Runner]:
     """Starts the runner as far as listing its tests. `after` is this machine's previous start."""
-    if after:
-        after.move_reports_aside()
-    runner = Runner(adapter, shard, after.number + 1 if after else 1)
-    with keeping(adapter.outputs() if after else []), closing(runner):
-        runner.list_tests(known, after.suite if after else None)
-        runner.suite_name = after.suite_name if after else ""
+    with closing(Runner(adapter, shard, after)) as runner:
+        runner.list_tests(known)
         yield runner
 
 
 def _seconds(news: Any, key: str) -> float:
-    """A test that freezes the clock may seem to take a negative time."""
     value = news.get(key)
-    return float(value) if isinstance(value, int | float) and value >= 0 else nan
-
-
-def _report_times(adapter: Adapter) -> set[tuple[Path, int]]:
-    """Each report and when it last changed, so that those of earlier runs are not labelled."""
-    return {(path, path.stat().st_mtime_ns) for path in adapter.report_files() if path.exists()}
+    return if_possible(value) if isinstance(value, int | float) else nan

@@ -8,11 +8,10 @@ from math import nan
 from pathlib import Path
 from typing import Any
 
-from reports import counted, listed
 from scheduler.errors import InputError
 from scheduler.shard.ci import Shard
 from scheduler.shard.model.observation import Observation, Status
-from scheduler.shard.model.suite import Suite, Test
+from scheduler.shard.model.suite import Suite
 from scheduler.shard.runners.common.command import Command
 
 
@@ -30,29 +29,9 @@ class Batch:
     needs_outcomes: bool = True
     """False if nobody asks how each test ended, so that the runner need not be made to say."""
 
-    @property
-    def others(self) -> list[str]:
-        """The listed tests that are not in this batch."""
-        return sorted(set(self.listing.listed).difference(self.tests))
-
-    def confirm(self, selected: Iterable[str]) -> None:
-        """Refuses to start a runner that would not run exactly this batch."""
-        got, wanted = set(selected), set(self.tests)
-        wrong = [
-            f"{verb} {counted(len(ids), 'test')} ({listed(sorted(ids))})"
-            for verb, ids in (("leave out", wanted - got), ("add", got - wanted))
-            if ids
-        ]
-        if wrong:
-            raise InputError(
-                f"The runner was not started, because it would {' and '.join(wrong)}. Check that "
-                "it lists the same tests every time. If a script starts the runner, check that "
-                "the script passes on its arguments and its environment."
-            )
-
 
 class Adapter(ABC):
-    """Holds the user's command and no other state, so its methods can be called in any order."""
+    """Holds the user's command. It lasts through all of the runner's starts on one machine."""
 
     shard_options: tuple[str, ...] = ()
     """The runner's own options for sharding. With one of them, tests would be split twice."""
@@ -64,6 +43,8 @@ class Adapter(ABC):
     """Whether recent versions of the runner take many batches in one start."""
     reports_tell_outcomes = False
     """Whether the reports in `report_files` should be read to make `outcomes` more exact."""
+    stops_at_a_failure = False
+    """Whether the user wants that. If not, tests that a failure cut off get another start."""
 
     def __init__(self, command: Command) -> None:
         for option in filter(command.has, self.shard_options):
@@ -107,32 +88,7 @@ class Adapter(ABC):
             raise InputError(f"`{self.command}` finds no tests. Check its filters and its folder.")
 
 
-class FileAdapter(Adapter):
-    """For a runner that is given whole files. An id is a path from the working directory."""
-
-    @abstractmethod
-    def list_files(self, command: Command) -> Iterable[str]:
-        """The files that this command would run."""
-
-    def workers(self) -> int | None:
-        return None
-
-    def root(self) -> Path:
-        """The folder that gives the suite its name."""
-        return Path()
-
-    def list_tests(self) -> Suite:
-        ids = file_ids(self.list_files(self.command))
-        self.require_tests(ids)
-        tests = tuple(Test(id, id, id, id) for id in ids)
-        return Suite(tests, tuple(ids), self.command.runner, self.workers(), root=self.root())
-
-
 def noted_paths(file: Path) -> list[Path]:
     """The paths that a hook has written to this file, one on each line."""
     lines = file.read_bytes().splitlines() if file.exists() else []
     return [Path(os.fsdecode(line)) for line in lines]
-
-
-def file_ids(files: Iterable[str]) -> list[str]:
-    return sorted({Path(os.path.relpath(file)).as_posix() for file in files})

@@ -60,6 +60,12 @@ class Channel:
             if self._hook:
                 self._hook.sendall(json.dumps(message).encode() + b"\n")
 
+    def hang_up(self) -> None:
+        """A hook that waits for a batch learns that none will come. It can still send."""
+        with suppress(OSError):
+            if self._hook:
+                self._hook.shutdown(socket.SHUT_WR)
+
     def drain(self) -> None:
         """After the runner's exit, waits until its last messages have been passed on."""
         if self._hook:

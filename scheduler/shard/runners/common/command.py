@@ -95,22 +95,14 @@ class Command:
         path.write_text(json.dumps(selection))
         return path
 
-    def with_selection(self, selection: object) -> "Command":
-        """Saves the selection, and gives its path to the hook in a variable."""
-        return self.plus(EVENLY_SELECTION=str(self.save_selection(selection)))
-
     def with_node_preload(self, hook: Path) -> "Command":
         """Makes Node load a module before the runner."""
         option = f"--require {json.dumps(str(hook), ensure_ascii=False)}"
         return self.appending_to("NODE_OPTIONS", option, " ")
 
-    def noting_node_reports(self, rename: tuple[str, str] | None = None) -> "Command":
-        """Makes a runner that is a Node program fill in `report_list`.
-
-        `rename` is a regular expression and a suffix. A file whose path matches, with `/` between
-        the folders, gets the suffix before its extension.
-        """
-        settings = {"runner": self.runner, "list": str(self.report_list), "rename": rename}
+    def noting_node_reports(self) -> "Command":
+        """Makes a runner that is a Node program fill in `report_list`."""
+        settings = {"runner": self.runner, "list": str(self.report_list)}
         hooked = self.with_node_preload(Path(__file__).with_name("node_hook.cjs"))
         return hooked.plus(EVENLY_REPORTS=json.dumps(settings))
 

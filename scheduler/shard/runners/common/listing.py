@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import Any
 
@@ -13,28 +13,15 @@ from scheduler.shard.runners.common.process import execute
 SHOWN_LINES = 40
 
 
-def read_listing(
-    command: Command, printed: bool = False, errors: Callable[[Any], list[str]] | None = None
-) -> Any:
-    """Runs the command, and returns the JSON in its `listing_file` or the array that it `printed`.
-
-    Some runners put their error messages in that JSON and print nothing. `errors` finds them.
-    """
+def read_listing(command: Command) -> Any:
+    """Runs the command, and returns the JSON in its `listing_file`."""
     file = command.listing_file
     file.unlink(missing_ok=True)
     code, log = _capture(command)
-    if printed:
-        text = "".join(re.findall(r'^\[(?:".*")?\]\r?$', log, re.MULTILINE)[-1:])
-    else:
-        text = file.read_text("utf-8") if file.exists() else ""
-    try:
-        found = json.loads(text)
-    except ValueError:
-        found = None
-    if code or found is None:
-        messages = errors(found) if errors and isinstance(found, dict) else []
-        raise InputError(_failure(command, code, log + "\n".join(messages)))
-    return found
+    with suppress(OSError, ValueError):
+        if not code:
+            return json.loads(file.read_bytes())
+    raise InputError(_failure(command, code, log))
 
 
 def read_objects(command: Command) -> list[Any]:

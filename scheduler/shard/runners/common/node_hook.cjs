@@ -1,5 +1,4 @@
-// Node loads this before the runner. It notes the XML and JSON files that the runner writes, and
-// adds the shard to the name of a report that would have the same name on every machine.
+// Node loads this before the runner. It notes the XML and JSON files that the runner writes.
 const fs = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
 const path = require("node:path");
@@ -17,28 +16,22 @@ if (settings && isMainThread && !process.send) {
   }
 }
 
-function watch({ list, rename }) {
+function watch({ list }) {
   const { appendFileSync } = fs;
 
-  function target(file) {
-    const full = path.resolve(file);
-    const { dir, name, ext } = path.parse(full);
-    if (rename && new RegExp(rename[0]).test(full.replaceAll(path.sep, "/"))) {
-      return path.join(dir, name + rename[1] + ext);
-    }
+  function note(file) {
     try {
-      if (/^\.(xml|json)$/i.test(ext)) appendFileSync(list, `${full}\n`);
+      if (/\.(xml|json)$/i.test(file)) appendFileSync(list, `${path.resolve(file)}\n`);
     } catch {
       // The list is gone: this is a server that has outlived the run.
     }
-    return file;
   }
 
   function wrap(owner, name, writes = () => true) {
     const original = owner[name];
     owner[name] = function (file, ...rest) {
-      const watched = typeof file === "string" && writes(...rest);
-      return original.call(this, watched ? target(file) : file, ...rest);
+      if (typeof file === "string" && writes(...rest)) note(file);
+      return original.call(this, file, ...rest);
     };
   }
 

@@ -1,71 +1,56 @@
 """Keeps the files that one start of a runner wrote, if the next start replaces or deletes them."""
 
+import filecmp
 import glob
-import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+import shutil
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
+
+Version = tuple[int, int]
 
 
-class Version(NamedTuple):
-    data: bytes
-    changed: int
-    """When it was written, in nanoseconds."""
-
-    @classmethod
-    def of(cls, path: Path) -> "Version | None":
-        return cls(path.read_bytes(), path.stat().st_mtime_ns) if path.is_file() else None
+def version(path: Path) -> Version | None:
+    """A file's date and size, which a copy shares with its original. It is None for no file."""
+    with suppress(OSError):
+        if path.is_file():
+            return path.stat().st_mtime_ns, path.stat().st_size
+    return None
 
 
-def save_beside(path: Path, earlier: Version) -> None:
-    """The file keeps its date, so that it is not taken for a report of the later start."""
-    path = free_name(path) if path.exists() else path
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(earlier.data)
-    os.utime(path, ns=(earlier.changed, earlier.changed))
+@contextmanager
+def keeping(outputs: Iterable[Path]) -> Iterator[None]:
+    """Afterwards, restores these files and the files in these folders, if they have changed.
 
-
-class Outputs:
-    """The files that `find` gives, except those that are left from before this run."""
-
-    def __init__(
-        self,
-        find: Callable[[], Iterable[Path]],
-        restore: Callable[[Path, Version], None] = save_beside,
-    ) -> None:
-        self._find, self._restore = find, restore
-        self._left_over = set(self._dated())
-
-    def written(self) -> list[Path]:
-        return sorted({path for path, _ in set(self._dated()) - self._left_over})
-
-    @contextmanager
-    def kept(self) -> Iterator[None]:
-        """Afterwards, restores each file that was written earlier and has been replaced."""
-        versions = {path: Version.of(path) for path in self.written()}
-        yield
-        for path, earlier in versions.items():
-            if earlier and earlier != Version.of(path):
-                self._restore(path, earlier)
-
-    def _dated(self) -> Iterator[tuple[Path, int]]:
-        for path in self._find():
-            with suppress(OSError):
-                if path.is_file():
-                    yield path.absolute(), path.stat().st_mtime_ns
-
-
-def free_name(path: Path) -> Path:
-    """`junit.1.xml` for `junit.xml`, or the next number that is not taken."""
-    names = (path.with_suffix(f".{number}{path.suffix}") for number in count(1))
-    return next(name for name in names if not name.exists())
+    If another file has taken its name, `junit.xml` comes back as `junit.1.xml`.
+    """
+    files = {file for path in outputs for file in (path, *path.rglob("*")) if file.is_file()}
+    with TemporaryDirectory(prefix="evenly-") as folder:
+        copies = {file: Path(folder, str(number)) for number, file in enumerate(sorted(files))}
+        for file, copy in copies.items():
+            shutil.copy2(file, copy)
+        try:
+            yield
+        finally:
+            # Those that keep their names go first, so that a new number does not take one.
+            for file in sorted(copies, key=Path.exists):
+                if not file.exists():
+                    file.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.move(copies[file], file)
+                elif not filecmp.cmp(copies[file], file):
+                    shutil.move(copies[file], _numbered(file))
 
 
 def with_numbered(path: Path) -> list[Path]:
-    """The path, and the files beside it that got their names from `free_name`."""
+    """The path, and the files beside it that have come back under a number."""
     numbered = re.compile(rf"{re.escape(path.stem)}(\.\d+)+{re.escape(path.suffix)}")
     beside = path.parent.glob(f"{glob.escape(path.stem)}.*")
     return [path, *(each for each in beside if numbered.fullmatch(each.name))]
+
+
+def _numbered(path: Path) -> Path:
+    names = (path.with_suffix(f".{number}{path.suffix}") for number in count(1))
+    return next(name for name in names if not name.exists())

@@ -4,7 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
@@ -22,13 +22,20 @@ Linux allows 128 KB in one argument, and npx makes the whole line one. cmd.exe a
 
 
 class Process:
-    def __init__(self, command: Command, output: IO[bytes] | None = None) -> None:
+    def __init__(
+        self,
+        command: Command,
+        output: IO[bytes] | None = None,
+        around: AbstractContextManager[None] | None = None,
+    ) -> None:
+        """`around` is entered now and left when the process has ended, like the command's own."""
         program = shutil.which(command.words[0]) or command.words[0]  # On Windows, npx is npx.cmd.
         # npx starts a shell that does not pass signals on, so they go to the runner's process
         # group. At a terminal the runner stays in our group, so that it can read keys.
         self._grouped = gets_signals() and not _in_foreground()
         self._relay, self._around = command.relay, ExitStack()
-        self._around.enter_context(command.around())
+        for context in filter(None, [around, command.around()]):
+            self._around.enter_context(context)
         try:
             self._child = subprocess.Popen(
                 [program, *command.words[1:]],

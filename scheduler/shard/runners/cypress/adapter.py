@@ -2,27 +2,26 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from math import inf
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from wcmatch import glob
 
 from scheduler.errors import InputError
-from scheduler.shard.model.observation import Observation
-from scheduler.shard.runners.common.adapter import Batch, FileAdapter, file_ids
+from scheduler.shard.model.suite import Suite
+from scheduler.shard.runners.common.adapter import Adapter, Batch
 from scheduler.shard.runners.common.command import Command
+from scheduler.shard.runners.common.process import LONGEST_LINE
 from scheduler.shard.runners.cypress.config import excluded, included, junit_globs, split_globs
-from scheduler.shard.runners.cypress.results import read_results
 
 GLOBS = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.NEGATE | glob.DOTGLOB
-# Linux allows 128 KB in one argument, and npx makes the whole line one. cmd.exe allows 8 KB.
-SPEC_BYTES = 6_000 if os.name == "nt" else 100_000
 
 
-class Cypress(FileAdapter):
+class Cypress(Adapter):
     shard_options = ("--parallel",)
     no_test_options = ("--pass-with-no-tests",)
+    reports_tell_outcomes = True
 
     def __init__(self, command: Command) -> None:
         super().__init__(command)
@@ -31,11 +30,10 @@ class Cypress(FileAdapter):
         if command.scripted or command.arguments[:1] != ("run",):
             raise InputError("Evenly must see Cypress's options. Write `-- npx cypress run`.")
         self.project = Path(command.value("--project", "-P") or "")
-        self._start_marker = command.scratch / "started"
 
-    def list_files(self, command: Command) -> set[str]:
+    def list_tests(self) -> Suite:
         """Cypress runs only the files that match both `--spec` and `specPattern`."""
-        found = []
+        command, found = self.command, []
         if given := command.value("--spec", "-s"):
             found.append(_expand([_with_contents(each) for each in split_globs(given)]))
         if (patterns := included(command, self.project)) is not None:
@@ -45,12 +43,17 @@ class Cypress(FileAdapter):
                 "Cypress's specPattern is not plain text in its configuration file, or is set "
                 "elsewhere too. Name the specs, as in --spec 'cypress/e2e/**/*.cy.ts'."
             )
-        return _without(set.intersection(*found), excluded(command, self.project), self.project)
+        specs = _without(set.intersection(*found), excluded(command, self.project), self.project)
+        self.require_tests(specs)
+        return replace(Suite.of(sorted(specs), by_file=True), runner=command.runner, root=Path())
 
     def select(self, batch: Batch) -> list[Command]:
         globs = [_glob(file) for file in batch.tests]
-        batch.confirm(_expand(globs))
-        self._start_marker.touch()
+        if wrong := _expand(globs).symmetric_difference(batch.tests):
+            raise InputError(
+                f"Cypress was not started, because --spec cannot tell {min(wrong)!r} from another "
+                "spec. Rename the one that has a comma or a brace in its name."
+            )
         bare = self.command.without("--spec", "-s")
         # Each start of Cypress would otherwise delete the earlier screenshots and videos.
         later = bare.plus(CYPRESS_trashAssetsBeforeRuns="false")
@@ -58,20 +61,6 @@ class Cypress(FileAdapter):
             (bare if start == 1 else later).plus("--spec", specs)
             for start, specs in enumerate(_spec_arguments(globs), batch.start)
         ]
-
-    def outcomes(self, batch: Batch, code: int) -> Iterable[Observation]:
-        """A spec without a report from this start ends as the whole batch did."""
-        started = self._start_marker.stat().st_mtime_ns
-        reports = [path for path in self.report_files() if path.stat().st_mtime_ns >= started]
-        results = read_results(reports, self.project)
-        # The exit code counts the failed tests. If the reports show fewer, any spec may hide one.
-        shown = sum(results[spec].failures if spec in results else inf for spec in batch.tests)
-        return (
-            results[default.test].observation
-            if default.test in results and code <= shown
-            else default
-            for default in super().outcomes(batch, code)
-        )
 
     def report_files(self) -> list[Path]:
         """No hook can be loaded into Cypress, so the reports are found by their names."""
@@ -86,7 +75,7 @@ def _expand(patterns: Sequence[str], root: Path = Path()) -> set[str]:
     if not any(pattern.startswith("**") for pattern in patterns):
         flags |= glob.FOLLOW
     found = glob.glob(patterns, flags=flags, root_dir=root, exclude="**/node_modules/**", limit=0)
-    return set(file_ids(str(root / file) for file in found))
+    return {Path(os.path.relpath(root / file)).as_posix() for file in found}
 
 
 def _with_contents(pattern: str) -> str:
@@ -110,7 +99,7 @@ def _spec_arguments(globs: Sequence[str]) -> Iterator[str]:
     size = 0
     for pattern in globs:
         length = len(os.fsencode(pattern)) + 1
-        if size + length > SPEC_BYTES:
+        if size + length > LONGEST_LINE:
             yield ",".join(chunk)
             chunk, size = [], 0
         chunk.append(pattern)

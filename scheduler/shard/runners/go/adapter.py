@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from scheduler.errors import InputError
@@ -11,7 +11,7 @@ from scheduler.shard.model.observation import Observation, Status
 from scheduler.shard.model.suite import Suite, Test
 from scheduler.shard.runners.common.adapter import Adapter, Batch
 from scheduler.shard.runners.common.command import Command
-from scheduler.shard.runners.common.outputs import Outputs, Version, with_numbered
+from scheduler.shard.runners.common.outputs import version, with_numbered
 from scheduler.shard.runners.go.invocation import GOTESTSUM_FILES, Invocation
 from scheduler.shard.runners.go.listing import list_packages
 from scheduler.shard.runners.go.outcomes import outcomes
@@ -24,8 +24,8 @@ class Go(Adapter):
     def __init__(self, command: Command) -> None:
         super().__init__(command)
         self.invocation = Invocation.of(command)
-        named = [*filter(None, map(self.invocation.gotestsum_file, GOTESTSUM_FILES))]
-        self.reports = Outputs(lambda: (each for path in named for each in with_numbered(path)))
+        self.stops_at_a_failure = self.invocation.flags.is_on("failfast")
+        self._coverage = b""
 
     def list_tests(self) -> Suite:
         packages = list_packages(self.invocation)
@@ -57,7 +57,8 @@ class Go(Adapter):
         return super().outcomes(batch, code) if code and all_went_well else found
 
     def report_files(self) -> list[Path]:
-        return self.reports.written()
+        named = filter(None, map(self.invocation.gotestsum_file, GOTESTSUM_FILES))
+        return [each for path in named for each in with_numbered(path)]
 
     def _command(self, selection: Selection, batch: Batch) -> Command:
         invocation, log = self.invocation, self._log(batch)
@@ -67,23 +68,27 @@ class Go(Adapter):
         flags = selection.skip_flag(invocation.flags.value("skip"))
         command = partial(invocation.testing, packages)
         if not batch.needs_outcomes:
-            return replace(command(flags), around=self._keeping)
+            return replace(command(flags), around=self._joining_profiles)
         if invocation.gotestsum is None:
             relay = partial(self._show, log)
-            return replace(command([*flags, "-json"]), around=self._keeping, relay=relay)
+            return replace(command([*flags, "-json"]), around=self._joining_profiles, relay=relay)
         events = invocation.gotestsum_file("jsonfile") or self.command.scratch / "gotestsum.json"
-        around = partial(self._keeping, _copied(events, log))
+        around = partial(self._joining_profiles, _copied(events, log))
         return replace(command(flags, [f"--jsonfile={events}"]), around=around)
 
     @contextmanager
-    def _keeping(self, inner: AbstractContextManager[None] | None = None) -> Iterator[None]:
-        with self.reports.kept(), self._profiles.kept(), inner or nullcontext():
-            yield
-
-    @cached_property
-    def _profiles(self) -> Outputs:
+    def _joining_profiles(
+        self, inner: AbstractContextManager[None] | None = None
+    ) -> Iterator[None]:
+        """Go's tools add up a block that is listed twice. Only the first line may give the mode."""
         profile = self.invocation.cover_profile
-        return Outputs(lambda: [profile] if profile else [], _join_profiles)
+        earlier = profile and version(profile)
+        with inner or nullcontext():
+            yield
+        if profile and version(profile) not in (earlier, None):
+            written = profile.read_bytes()
+            self._coverage += written.partition(b"\n")[2] if self._coverage else written
+            profile.write_bytes(self._coverage)
 
     def _log(self, batch: Batch) -> Path:
         """The file that gathers the events of all of a batch's commands."""
@@ -109,14 +114,8 @@ def _logged(lines: Iterable[bytes], log: Path) -> Iterator[bytes]:
 @contextmanager
 def _copied(events: Path, log: Path) -> Iterator[None]:
     """Adds gotestsum's events to the log, unless they are left from an earlier start."""
-    earlier = Version.of(events)
+    earlier = version(events)
     yield
-    if (written := Version.of(events)) and written != earlier:
+    if version(events) not in (earlier, None):
         with log.open("ab") as file:
-            file.write(written.data)
-
-
-def _join_profiles(path: Path, earlier: Version) -> None:
-    """Go's tools add up a block that is listed twice. Only the first line may give the mode."""
-    later = path.read_bytes().partition(b"\n")[2] if path.exists() else b""
-    path.write_bytes(earlier.data + later)
+            file.write(events.read_bytes())

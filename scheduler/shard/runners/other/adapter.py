@@ -11,7 +11,6 @@ from scheduler.shard.model.placeholders import WORD
 from scheduler.shard.model.suite import Suite
 from scheduler.shard.runners.common.adapter import Adapter, Batch
 from scheduler.shard.runners.common.command import Command
-from scheduler.shard.runners.common.outputs import Outputs
 from scheduler.shard.runners.common.process import LONGEST_LINE
 from scheduler.shard.runners.other.locations import possible_reports
 
@@ -28,19 +27,18 @@ class Other(Adapter):
         # Every id is checked, not only the share's, so that all machines give the same answer.
         for place in self.places:
             _check(place, suite.listed)
-        self.reports = Outputs(lambda: possible_reports(command))
 
     def list_tests(self) -> Suite:
         return self.suite
 
     def select(self, batch: Batch) -> list[Command]:
         return [
-            replace(self.command, arguments=tuple(self._filled(ids)), around=self.reports.kept)
+            replace(self.command, arguments=tuple(self._filled(ids)))
             for ids in self._lines(batch.tests)
         ]
 
     def report_files(self) -> list[Path]:
-        return self.reports.written()
+        return list(possible_reports(self.command))
 
     def _filled(self, ids: Sequence[str]) -> Iterator[str]:
         """A word with `{}` is repeated for each id, as Gradle needs for `--tests={}`."""

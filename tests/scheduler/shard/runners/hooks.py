@@ -12,7 +12,7 @@ from scheduler.shard.running.runner import Runner, start_runner
 def started(*words, again=False):
     """The runner, once it has listed its tests. With `again`, it is the machine's second start."""
     with open_adapter(words) as adapter:
-        earlier = Runner(adapter, Shard(1, 2), 1) if again else None
+        earlier = Runner(adapter, Shard(1, 2)) if again else None
         if earlier:
             earlier.close()
         with start_runner(adapter, Shard(1, 2), after=earlier) as runner:

@@ -1,7 +1,6 @@
 """Cypress is not installed for these tests. They check the commands that are built for it."""
 
 import json
-import os
 import sys
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from scheduler.shard.runners.common.adapter import Batch
 from scheduler.shard.runners.cypress import adapter as cypress
 from scheduler.shard.runners.detect import open_adapter
 from scheduler.shard.runners.labels import label_of
+from scheduler.shard.running.outcomes import outcomes
 from tests.scheduler.shard.runners.projects import select
 
 RUN = ["npx", "cypress", "run"]
@@ -154,17 +154,12 @@ def write_report(name, spec, case):
     ],
 )
 def test_specs_end_as_this_starts_reports_say_or_else_by_the_exit_code(cases, code, expected):
-    write_report("earlier.xml", SPECS[1], "")
-    os.utime("earlier.xml", (0, 0))
-
     with open_adapter([*RUN, "-o", "mochaFile=[hash].xml"]) as runner:
         batch = Batch(SPECS, runner.list_tests(), Shard(1, 1))
-        runner.select(batch)
         for number, case in enumerate(cases):
             write_report(f"{number}.xml", SPECS[number], case)
-        ended = {
-            each.test: f"{each.status} {each.seconds}" for each in runner.outcomes(batch, code)
-        }
+        told = outcomes(runner, batch, code, runner.report_files())
+        ended = {each.test: f"{each.status} {each.seconds}" for each in told}
 
     assert ended == dict(zip(SPECS, expected, strict=True))
 

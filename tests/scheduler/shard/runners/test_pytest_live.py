@@ -8,7 +8,8 @@ import pytest
 from scheduler.shard.ci import Shard
 from scheduler.shard.model.observation import Observation
 from scheduler.shard.runners.detect import open_adapter
-from scheduler.shard.running.runner import Crashed, start_runner
+from scheduler.shard.running.events import Crashed
+from scheduler.shard.running.runner import start_runner
 from tests.scheduler.shard.runners.projects import NOTE_PY
 
 RUNNER = "pytest"
