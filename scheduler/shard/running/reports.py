@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from scheduler.shard.runners.common.adapter import Adapter
-from scheduler.shard.runners.common.outputs import Version, keeping, version
+from scheduler.shard.runners.common.outputs import Version, keeping, version, with_numbered
 from scheduler.shard.runners.labels import Label, add_labels
 
 
@@ -26,7 +26,8 @@ class Reports:
 
     def kept(self) -> AbstractContextManager[None]:
         """A process that runs in this context destroys nothing that an earlier one wrote."""
-        return keeping([*self._labelled, *self.written(), *self._adapter.outputs()])
+        earlier = (each for path in self._labelled for each in with_numbered(path))
+        return keeping([*earlier, *self.written(), *self._adapter.outputs()])
 
     def label(self, label: Label) -> None:
         self._labelled.update(add_labels(self.written(), label))

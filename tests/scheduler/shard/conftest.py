@@ -25,6 +25,7 @@ def project(request, tmp_path, monkeypatch):
     # These tests plan from histories that Git does not track, which is refused in CI.
     for name in ("CI", *OTHER_MARKERS):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)  # Plugins would think it is theirs.
     return made
 
 

@@ -27,7 +27,7 @@ from scheduler.shard.runners.detect import open_adapter
             "uv run --with jest pytest",
             None,
             "Pytest",
-            "uv run --with jest pytest -p evenly_pytest NEW",
+            "uv run --with jest pytest NEW",
         ),
     ],
 )

@@ -108,12 +108,15 @@ def test_the_share_replaces_spec_and_keeps_the_other_options():
 def test_a_spec_that_cannot_be_told_from_another_is_refused():
     touch("cypress/e2e/a,b.cy.js", "cypress/e2e/a-b.cy.js")
 
-    with open_adapter(RUN) as runner, pytest.raises(InputError, match="would add 1 test"):
+    with (
+        open_adapter(RUN) as runner,
+        pytest.raises(InputError, match="cannot tell 'cypress/e2e/a-b"),
+    ):
         select(runner, ["cypress/e2e/a,b.cy.js"])
 
 
 def test_every_batch_runs_though_one_fails_and_keeps_the_screenshots(evenly, monkeypatch):
-    monkeypatch.setattr(cypress, "SPEC_BYTES", 40)
+    monkeypatch.setattr(cypress, "LONGEST_LINE", 40)
     Path("cypress.js").write_text(
         "import json, os, sys\n"
         "call = [sys.argv[-1], os.environ.get('CYPRESS_trashAssetsBeforeRuns')]\n"
@@ -138,7 +141,8 @@ def test_a_later_start_keeps_the_screenshots():
 def write_report(name, spec, case):
     Path(name).write_text(
         f'<testsuites name="Mocha Tests" time="1.5"><testsuite name="Root Suite" file="{spec}"/>'
-        f'<testsuite name="cart"><testcase name="pays">{case}</testcase></testsuite></testsuites>'
+        f'<testsuite name="cart"><testcase name="pays" time="1.5">{case}</testcase>'
+        "</testsuite></testsuites>"
     )
 
 
@@ -147,9 +151,8 @@ def write_report(name, spec, case):
     [
         (["", "<failure/>"], 1, ["passed 1.5", "failed 1.5"]),
         (["<skipped/>", ""], 0, ["skipped 1.5", "passed 1.5"]),
-        ([""], 1, ["passed 1.5", "failed nan"]),
-        (["", "<cut"], 1, ["passed 1.5", "failed nan"]),
-        (["", "<failure/>"], 2, ["failed nan", "failed nan"]),
+        ([""], 1, ["failed 1.5", "failed nan"]),
+        (["", "<cut"], 1, ["failed 1.5", "failed nan"]),
         ([], 0, ["passed nan", "passed nan"]),
     ],
 )

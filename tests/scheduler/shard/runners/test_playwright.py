@@ -153,7 +153,7 @@ def test_later_starts_keep_the_earlier_reports_and_traces(project):
     assert project.ran() == ["torn down"] * 3
     assert names_in("blob-report") == ["report-02.1.zip", "report-02.zip"]
     assert names_in("playwright-report") == ["index.1.html", "index.html"]
-    assert names_in("test-results", "*.xml") == ["junit.1.xml", "junit.2.xml"]
+    assert names_in("test-results", "*.xml") == ["junit.1.xml", "junit.xml"]
     assert names_in("test-results", "*/*.png") == ["shot.png"] * 2
     merge = ["playwright", "merge-reports", "--reporter=dot", "blob-report"]
     assert "2 passed" in subprocess.check_output(merge, text=True)
