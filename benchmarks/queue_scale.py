@@ -41,9 +41,9 @@ class TimedLink(Link):
         self.claims: list[float] = []
 
     def _exchange(self) -> None:
-        held, start = len(self.machine._held), time.perf_counter()
+        held, start = len(self.machine.claims.tried), time.perf_counter()
         super()._exchange()
-        if len(self.machine._held) > held:
+        if len(self.machine.claims.tried) > held:
             self.claims.append(time.perf_counter() - start)
 
 

@@ -65,6 +65,11 @@ class Backlog:
     def is_empty(self) -> bool:
         return not self.waiting and not self.in_flight.tests
 
+    @property
+    def spare_units(self) -> int:
+        """How many more units it holds than it has workers. Below 0, a worker is idle."""
+        return self.in_flight.units + sum(job.units for job in self.waiting) - self.workers
+
     def seconds_left(self, now: float) -> float:
         pace = float(self.pace)
         waiting = pace * sum(job.seconds for job in self.waiting)

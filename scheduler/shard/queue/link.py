@@ -56,10 +56,10 @@ class Link:
 
     def _exchange(self) -> None:
         """Writes what the machine has to say, and reads what the others have said."""
-        clock, machine = self.clock, self.machine
+        clock, machine, claims = self.clock, self.machine, self.machine.claims
         with self.changed:
             now = clock()
-            was_informed, entry = machine.is_informed(now), machine.entry(now)
+            was_informed, entry = claims.is_informed(now), machine.entry(now)
         is_written = self._is_worth_writing(entry, now)
         sent = time.monotonic()
         lines = self.log.exchange(entry if is_written else None)
@@ -67,13 +67,11 @@ class Link:
         with self.changed:
             self.log.replay(lines)
             got_work = machine.receive(clock())
-            machine.round_trip += (took - machine.round_trip) * (0.2 if machine.round_trip else 1)
+            claims.round_trip += (took - claims.round_trip) * (0.2 if claims.round_trip else 1)
         self._fruitless = now if was_informed and not got_work else -inf
         if is_written:
             self._written, self._was_idle = now, "idle" in entry
-            self._report_at = (
-                max(self._report_at, now - BURST * machine.interval) + machine.interval
-            )
+            self._report_at = max(self._report_at, now - BURST * claims.interval) + claims.interval
 
     def _run(self) -> None:
         try:
@@ -88,17 +86,17 @@ class Link:
             self.wake()
 
     def _seconds_until_due(self) -> float:
-        machine, now = self.machine, self.clock()
+        machine, claims, now = self.machine, self.machine.claims, self.clock()
         if machine.may_leave():
             return 0
         times = [self._written + machine.settings.lease / HEARTBEATS]
         if machine.has_news:
             times.append(self._report_at)
-        if machine.needs_work(now):
-            is_starved = machine.has_news and machine.has_idle_worker
-            times.append(now if is_starved else self._fruitless + POLL + machine.interval / 5)
-        elif machine.has_spare_work:
-            times.append(max(self._written, self._fruitless) + machine.ahead)
+        if claims.needs_work(now):
+            is_starved = machine.has_news and machine.backlog.spare_units < 0
+            times.append(now if is_starved else self._fruitless + POLL + claims.interval / 5)
+        elif machine.backlog.live and machine.backlog.waiting:  # It may have to give some back.
+            times.append(max(self._written, self._fruitless) + claims.ahead)
         return min(times) - now
 
     def _is_worth_writing(self, entry: Entry, now: float) -> bool:

@@ -146,7 +146,7 @@ class _Simulation:
             if batch.last:
                 exited = partial(backlog.runner_exited, 0, False, self.world.restart)
                 self._at(max(now, workers.all_free), machine, exited)
-        is_waiting = machine.needs_work(now) or machine.has_spare_work
+        is_waiting = machine.claims.needs_work(now) or (backlog.live and backlog.waiting)
         if is_waiting and self._polling.get(machine, -inf) <= now:
             self._polling[machine] = now + self._poll
             self._at(now + self._poll, machine)

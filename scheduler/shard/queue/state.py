@@ -15,7 +15,6 @@ class Member:
     lease: float
     workers: int
     is_retry: bool
-    joined: float
     seen: float
     free_at: float
     pace: float = 1.0
@@ -111,7 +110,7 @@ class RunState:
             raise ValueError("The plan has no such machine.")
         if machine not in self.present:
             is_retry = machine in self.arrived
-            member = Member(machine, lease, workers, is_retry, joined=time, seen=time, free_at=time)
+            member = Member(machine, lease, workers, is_retry, seen=time, free_at=time)
             self.members[entry["member"]] = member
             self.arrived.add(machine)
             self.began = self.began or time

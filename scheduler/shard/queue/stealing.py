@@ -1,9 +1,12 @@
-"""Which jobs a machine should claim next: its own share, and then what it pays to steal."""
+"""Which jobs a machine should claim next: its own share, and then what it pays to steal.
+
+One long job may come before the share, if it would otherwise end after all the rest.
+"""
 
 import heapq
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from math import inf
 
 from scheduler.shard.queue.plan import Job
@@ -11,6 +14,8 @@ from scheduler.shard.queue.state import Member, RunState
 
 SEARCHED = 100
 """A thief looks at this many jobs at each end of another machine's share."""
+SLOW = 1.3
+"""A pace that is this many times another is not just noise in the estimates."""
 
 # A runner that takes one batch for each start cannot give work back. So a batch is only this part
 # of the time that is left, and a smaller part until the machine knows its own speed.
@@ -54,24 +59,56 @@ class Taker:
 
 def candidates(state: RunState, taker: Taker, now: float, may_steal: bool) -> Iterator[int]:
     """The jobs to claim, in order. The caller takes as many as it needs."""
-    for job in state.unclaimed_in(state.plan.shares[taker.machine]):
-        if job not in taker.unable:
-            taker.take(state.plan.jobs[job])
-            yield job
-    if may_steal:
-        yield from _stolen(state, taker, now)
+    plan, common_end = state.plan, _common_end(state, taker, now)
+    others = [m for m in state.present.values() if m.machine != taker.machine and not m.idle_since]
+    fastest = min((member.pace for member in others if member.has_passed), default=inf)
+
+    def is_suitable(number: int) -> bool:
+        """Near the end, a slow machine leaves a job to one that would end it sooner."""
+        job = plan.jobs[number]
+        if number in taker.unable or number in taken:
+            return False
+        is_slow = taker.pace > SLOW * fastest
+        return not is_slow or taker.end_of(job) <= common_end + fastest * job.seconds
+
+    taken: set[int] = set()
+    own = state.unclaimed_in(plan.shares[taker.machine])
+    urgent = _urgent(state, taker, now, common_end) if may_steal else ()
+    stolen = _stolen(state, taker, now, is_suitable) if may_steal else ()
+    for job in filter(is_suitable, chain(urgent, own, stolen)):
+        taken.add(job)
+        taker.take(plan.jobs[job])
+        yield job
 
 
 def batch_end(state: RunState, taker: Taker, now: float, knows_pace: bool) -> float:
     """When the next batch should end, for a runner that must be started for each batch."""
-    left = _common_end(state, taker, now) - taker.free_at
+    left = _common_end(state, taker, now, taker.startup) - taker.free_at
     part = LATER_BATCH if knows_pace else FIRST_BATCH
     if (1 - part) * left < RESTARTS_WORTH * taker.startup:
         return taker.free_at + left
     return taker.free_at + part * left
 
 
-def _stolen(state: RunState, taker: Taker, now: float) -> Iterator[int]:
+def _urgent(state: RunState, taker: Taker, now: float, common_end: float) -> Iterator[int]:
+    """The longest job that would delay the run if it waited for its own machine, if any."""
+    plan = state.plan
+    firsts = {m: next(state.unclaimed_in(share), None) for m, share in plan.shares.items()}
+    own = firsts.pop(taker.machine)
+    least = plan.long if own is None else max(plan.long, plan.jobs[own].seconds)
+    late = []
+    for machine, number in firsts.items():
+        if number is not None and (job := plan.jobs[number]).seconds > least:
+            owner = state.present.get(machine)
+            there = _end_alone(job, owner, now) if owner else taker.end_of(job) + taker.startup
+            if there > max(common_end, taker.end_of(job)):
+                late.append(number)
+    yield from heapq.nlargest(1, late, key=lambda number: plan.jobs[number].seconds)
+
+
+def _stolen(
+    state: RunState, taker: Taker, now: float, is_suitable: Callable[[int], bool]
+) -> Iterator[int]:
     """Takes from whichever machine would end last, while the thief would end the job sooner."""
     plan = state.plan
     victims = [
@@ -86,10 +123,9 @@ def _stolen(state: RunState, taker: Taker, now: float) -> Iterator[int]:
         owner = state.present.get(machine)
         if machine not in loot:
             loot[machine] = _cheapest_first(state, machine, taker)
-        for job in loot[machine]:
-            alone = owner and _free_at(owner, now) + owner.pace * _longest(plan.jobs[job], owner)
-            if taker.end_of(plan.jobs[job]) < max(-end, alone or 0):
-                taker.take(plan.jobs[job])
+        for job in filter(is_suitable, loot[machine]):
+            alone = _end_alone(plan.jobs[job], owner, now) if owner else inf
+            if taker.end_of(plan.jobs[job]) < max(-end, alone):
                 yield job
                 relief = plan.work[job] * owner.pace / owner.workers if owner else 0
                 heapq.heappush(victims, (end + relief, work + plan.work[job], machine))
@@ -130,14 +166,15 @@ def _free_at(member: Member, now: float) -> float:
     return now + abs(member.free_at - now)
 
 
-def _longest(job: Job, member: Member) -> float:
-    return job.seconds / min(job.units, member.workers)
+def _end_alone(job: Job, member: Member, now: float) -> float:
+    """When a machine would end a job if it began that one next."""
+    return _free_at(member, now) + member.pace * job.seconds / min(job.units, member.workers)
 
 
-def _common_end(state: RunState, taker: Taker, now: float) -> float:
+def _common_end(state: RunState, taker: Taker, now: float, restart: float = 0) -> float:
     """When all machines would finish, if the unclaimed work could be shared out perfectly."""
     others = [member for member in state.present.values() if member.machine != taker.machine]
-    rates = [(_free_at(each, now) + taker.startup, each.workers / each.pace) for each in others]
+    rates = [(_free_at(each, now) + restart, each.workers / each.pace) for each in others]
     rates.append((taker.free_at, taker.workers / taker.pace))
     if now < state.began + ARRIVAL:
         coming = state.plan.machines - len(state.arrived | {taker.machine})
