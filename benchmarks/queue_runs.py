@@ -2,12 +2,13 @@
 
 Stealing: made-up sleeping tests run on four "machines", which are processes on this computer. Each
 estimate is off by a log-normal 30%, and every sleep on machine 1 is three times as long. The best
-possible is the time in which the machines could do the work if it were divisible, plus the time of
-the plain runner on one instant test. A run's time is from the first start to the last exit. The
-starts are not staggered, so on two cores each method also pays for four start-ups at once.
+possible is the time in which the machines could share the sleeps if those were divisible, plus what
+the runner takes with no sleeps on four machines at once. A run's time is from the first start to
+the last exit, and Evenly's includes planning.
 
 Cost: 10,000 tests of 10 ms on two machines, through a proxy that delays each direction by 25 ms.
-The peer is the same plan under `run --plan`, with no queue.
+The peer is the same command with no queue. The pairs are run twice by turns, and the better time of
+each is taken.
 """
 
 import json
@@ -86,14 +87,11 @@ def run(data: Path | None) -> Iterator[Figure]:
             with tempfile.TemporaryDirectory() as folder:
                 yield _stealing(runner, Path(folder), f"redis://127.0.0.1:{port}")
         with tempfile.TemporaryDirectory() as folder, delayed(port, 0.025) as far:
-            yield _cost(Path(folder), f"redis://127.0.0.1:{far}")
+            yield from _cost(Path(folder), f"redis://127.0.0.1:{far}")
 
 
 def _stealing(runner: Runner, folder: Path, url: str, seconds: float = 200) -> Figure:
     (folder / "node_modules").symlink_to(NODE_MODULES)
-    _write(runner, folder, [[0]])
-    startup = min(_wall_clock(folder, [runner.command]) for _ in range(2))
-
     rng = random.Random(0)
     files = [[rng.lognormvariate(0, 0.6) for _ in range(rng.randint(1, 6))] for _ in range(40)]
     scale = seconds / sum(map(sum, files))
@@ -105,8 +103,10 @@ def _stealing(runner: Runner, folder: Path, url: str, seconds: float = 200) -> F
     evenly = [EVENLY, "shard", "run", ".test_durations", f"--queue={url}", "--run=1"]
     lines = [[*evenly, f"--suite={runner.name}", f"--shard={i}/{MACHINES}"] for i in numbers]
     took = _wall_clock(folder, [[*line, "--", *runner.command] for line in lines], SLOWNESS)
-    peer = _wall_clock(folder, [runner.command + runner.own_shards(i) for i in numbers], SLOWNESS)
-    best = startup + seconds / sum(1 / slowness for slowness in SLOWNESS)
+    own_shards = [runner.command + runner.own_shards(i) for i in numbers]
+    peer = _wall_clock(folder, own_shards, SLOWNESS)
+    overhead = min(_wall_clock(folder, own_shards, [0] * MACHINES) for _ in range(2))
+    best = overhead + seconds / sum(1 / slowness for slowness in SLOWNESS)
     return Figure(
         f"{runner.name}, one machine three times slower: the best possible is {best:.1f} s",
         f"{took:.1f} s, {took / best - 1:+.1%}",
@@ -116,7 +116,7 @@ def _stealing(runner: Runner, folder: Path, url: str, seconds: float = 200) -> F
     )
 
 
-def _cost(folder: Path, url: str) -> Figure:
+def _cost(folder: Path, url: str) -> Iterator[Figure]:
     times = _write(RUNNERS[0], folder, [[0.01] * 100] * 100)
     (folder / ".test_durations").write_text(json.dumps(times))
     planning = [EVENLY, "shard", "plan", ".test_durations", "-m2", "-o", "plan.json"]
@@ -126,16 +126,17 @@ def _cost(folder: Path, url: str) -> Figure:
         lines = [[EVENLY, "shard", "run", f"--shard={i}/2", *options] for i in (1, 2)]
         return _wall_clock(folder, [[*line, "--", *PYTEST] for line in lines], (1, 1))
 
-    fixed = both("--plan=plan.json")
-    both(".test_durations", f"--queue={url}", "--run=1")
-    queued = both(f"--queue={url}", "--run=2")
-    return Figure(
-        "10,000 tests of 10 ms, 50 ms to the store and back, planning included",
-        f"{queued:.1f} s, {queued / fixed - 1:+.1%}",
-        f"with no queue {fixed:.1f} s",
-        "under 3% more",
-        queued < 1.03 * fixed,
-    )
+    for name, source in (("a plan file", "--plan=plan.json"), ("planning", ".test_durations")):
+        runs = [f"--run={name} {turn}" for turn in range(2)]
+        pairs = [(both(source), both(source, f"--queue={url}", run)) for run in runs]
+        fixed, queued = map(min, zip(*pairs, strict=True))
+        yield Figure(
+            f"10,000 tests of 10 ms, 50 ms to the store and back, with {name}",
+            f"{queued:.1f} s, {queued / fixed - 1:+.1%}",
+            f"with no queue {fixed:.1f} s",
+            "under 3% more",
+            queued < 1.03 * fixed,
+        )
 
 
 def _write(runner: Runner, folder: Path, files: list[list[float]]) -> dict[str, float]:

@@ -28,7 +28,7 @@ from scheduler.shard.queue.link import Link
 from scheduler.shard.queue.machine import Machine, Settings
 from scheduler.shard.queue.plan import Job, QueuePlan
 from scheduler.shard.queue.stores.address import open_store
-from scheduler.shard.queue.suite_store import KEEP, SuiteStore
+from scheduler.shard.queue.suite_store import MOST_TIMES, SuiteStore
 
 MACHINES, TESTS, PROCESSES = 200, 100_000, 10
 MEAN_SECONDS = 0.3
@@ -55,7 +55,7 @@ def run(data: Path | None) -> Iterator[Figure]:
         parts = [range(first, MACHINES + 1, PROCESSES) for first in range(1, PROCESSES + 1)]
         claims = np.concatenate(list(pool.map(_machines, [url] * PROCESSES, parts)))
         assert log.catch_up().missing == []
-        for run in range(KEEP // 2):
+        for run in range(MOST_TIMES // TESTS):
             store.archive(str(run), log)
         megabytes = redis.Redis(port=port).info("memory")["used_memory"] / 2**20
     median, p99 = np.quantile(claims, [0.5, 0.99]) * 1000

@@ -43,6 +43,7 @@ def delayed(port: int, seconds: float) -> Iterator[int]:
         far_reader, far_writer = await asyncio.open_connection(LOOPBACK, port)
         await asyncio.gather(copy(reader, far_writer), copy(far_reader, writer))
 
+    loop.set_exception_handler(lambda *_: None)  # Connections may be open when it stops.
     server = loop.run_until_complete(asyncio.start_server(serve, LOOPBACK, 0))
     threading.Thread(target=loop.run_forever, daemon=True).start()
     try:

@@ -35,10 +35,10 @@ class Meeting:
     def __init__(self, queue: Address, run: str, suite: str, given: SavedPlan | None) -> None:
         self.run, self.given = run, given
         self.outage: StoreError | None = None
-        self._store = open_store(queue)
-        self._likely_suite = suite
         pool = ThreadPoolExecutor(1)
-        self._ahead: Future[tuple[SuiteStore, QueuePlan | None]] = pool.submit(self._read_ahead)
+        self._ahead: Future[tuple[SuiteStore, QueuePlan | None]] = pool.submit(
+            self._read_ahead, queue, suite
+        )
         pool.shutdown(wait=False)
 
     def __contains__(self, test: object) -> bool:
@@ -47,7 +47,7 @@ class Meeting:
 
     def store_of(self, suite: str) -> SuiteStore:
         likely = self._ahead.result()[0]
-        return likely if suite == likely.suite else SuiteStore(self._store, suite, likely.branch)
+        return likely if suite == likely.suite else SuiteStore(likely.store, suite, likely.branch)
 
     def agree_on_plan(
         self, store: SuiteStore, suite: Suite, where: Shard, seed: Seed, model: Model
@@ -70,14 +70,15 @@ class Meeting:
         self._check(found, where)
         return found
 
-    def _read_ahead(self) -> tuple[SuiteStore, QueuePlan | None]:
-        store = SuiteStore(self._store, self._likely_suite, side_branch())
+    def _read_ahead(self, queue: Address, likely_suite: str) -> tuple[SuiteStore, QueuePlan | None]:
+        store = SuiteStore(open_store(queue), likely_suite, side_branch())
         try:
-            self._store.now()
+            store.store.now()
             plan = store.plan_of(self.run)
             if not (plan or self.given):
                 import_module("scheduler.shard.actions.plan")
-                len(store.history)
+            if not plan:
+                len(store.history)  # Publishing needs it too, and it is read only once.
         except StoreError as error:
             self.outage, plan = error, None
         return store, plan

@@ -58,9 +58,16 @@ def encode_ended(position: int, test: Observation) -> Ended:
     return [position, status, *times, *retries]
 
 
-def decode_ended(ended: Ended, tests: list[str]) -> Observation:
-    position, status, *times = ended[:4]
-    seconds, setup = (nan if each is None else float(each) for each in times)
-    retries, retry_seconds = ended[4:] or (0, 0)
-    test = Observation(tests[position], seconds, STATUSES[status], setup)
-    return test._replace(retries=int(retries), retry_seconds=float(retry_seconds))
+def decode_ended(ended: Ended, tests: list[str], machine: str, startup: float) -> Observation:
+    position, status, seconds, setup, *retries = ended
+    count, retry_seconds = retries or (0, 0)
+    return Observation(
+        tests[position],
+        nan if seconds is None else float(seconds),
+        STATUSES[status],
+        nan if setup is None else float(setup),
+        retries=int(count),
+        retry_seconds=float(retry_seconds),
+        machine=machine,
+        startup=startup,
+    )

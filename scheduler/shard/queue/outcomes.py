@@ -50,9 +50,8 @@ def outcomes_of(log: RunLog) -> dict[str, list[Observation]]:
             member = state.members[entry["member"]]
             startup = float(member.left["startup"] or nan) if member.left else nan
             for ended in entry.get("ended", ()):
-                test = decode_ended(ended, state.plan.tests)
+                test = decode_ended(ended, state.plan.tests, str(member.machine), startup)
                 earlier = by_member[test.test].get(entry["member"])
                 if not (earlier and earlier.status == "failed"):
-                    test = test._replace(machine=str(member.machine), startup=startup)
                     by_member[test.test][entry["member"]] = test
     return {test: list(by_member[test].values()) for test in state.plan.tests}

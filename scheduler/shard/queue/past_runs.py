@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from math import isnan
+from math import isnan, nan
 from typing import TYPE_CHECKING, Any
 
 from scheduler.shard.model.observation import Observation, Status, total
@@ -45,8 +45,8 @@ def past_run(run: str, log: RunLog) -> PastRun:
     setups: dict[str, float] = {}
     for each in sorted((each for each in tests if not isnan(each.setup)), key=lambda o: o.setup):
         setups[file_of[each.test]] = each.setup
-    tests = [each._replace(setup=setups.get(file_of[each.test], each.setup)) for each in tests]
     columns = {name: [getattr(each, name) for each in tests] for name in FIELDS}
+    columns["setup"] = [setups.get(file_of[each.test], nan) for each in tests]
     return PastRun(run, plan.date, plan.commit, columns)
 
 
@@ -85,6 +85,8 @@ def from_timings(timings: "Timings") -> Iterator[PastRun]:
 def _as_one(outcomes: Sequence[Observation]) -> Observation:
     """A history has one row for a test in a run. Failures before the last outcome are retries."""
     *earlier, last = outcomes
+    if not earlier:
+        return last
     failures = [each for each in earlier if each.status is Status.FAILED]
     lost = total([0.0, *(each.seconds for each in failures)])
     return last._replace(

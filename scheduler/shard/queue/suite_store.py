@@ -36,18 +36,25 @@ class SuiteStore:
         self._prefix = f"evenly:{FORMAT}:{_key_part(suite)}"
         self._main = f"{self._prefix}:history"
         self._own = self._main if branch is None else f"{self._main}:{_key_part(branch)}"
+        self._tables: dict[str, list[PastRun]] = {}
 
     def plan_of(self, run: str) -> QueuePlan | None:
         data = self.store.read(self._run_key(run)).get("plan")
         return None if data is None else QueuePlan.from_bytes(data)
 
     def publish(self, run: str, plan: QueuePlan) -> QueuePlan:
-        """Returns the plan to follow, which is another machine's if that came first."""
+        """Returns the plan to follow, which is another machine's if that came first.
+
+        A new run takes the place of the oldest in the history.
+        """
         own = replace(plan, id=os.urandom(8).hex(), date=self.store.now())
         data = own.to_bytes()
         first = self.store.write_once(self._run_key(run), "plan", data, RUN_TTL)
         if first != data:
             return QueuePlan.from_bytes(first)
+        keep = max(FEWEST_KEPT, min(KEEP, MOST_TIMES // max(1, len(plan.tests))))
+        if old := [each.run for each in self._runs_in(self._own)[: 1 - keep] if each.run != run]:
+            self.store.remove(self._own, map(_key_part, old))
         self.save([PastRun(run, own.date, own.commit)])
         return own
 
@@ -59,11 +66,8 @@ class SuiteStore:
         self.store.write(self._own, values, MAIN_TTL if self.branch is None else BRANCH_TTL)
 
     def archive(self, run: str, log: RunLog) -> None:
-        """Copies a run's outcomes to the history, which outlasts the log. Drops the oldest runs."""
+        """Copies a run's outcomes to the history, which outlasts the log."""
         self.save([past_run(run, log)])
-        keep = max(FEWEST_KEPT, min(KEEP, MOST_TIMES // max(1, len(log.state.done))))
-        if old := [each.run for each in self._runs_in(self._own)[:-keep] if each.run != run]:
-            self.store.remove(self._own, map(_key_part, old))
 
     @cached_property
     def runs(self) -> list[PastRun]:
@@ -84,7 +88,10 @@ class SuiteStore:
         return past_run(each.run, log)
 
     def _runs_in(self, table: str) -> list[PastRun]:
-        return sorted(map(PastRun.from_bytes, self.store.read(table).values()), key=_age)
+        if table not in self._tables:
+            runs = map(PastRun.from_bytes, self.store.read(table).values())
+            self._tables[table] = sorted(runs, key=_age)
+        return self._tables[table]
 
     def _run_key(self, run: str) -> str:
         return f"{self._prefix}:run:{_key_part(run)}"
