@@ -1,6 +1,7 @@
 """How the command finds its subcommands, and how it prints warnings and errors."""
 
 import pkgutil
+import re
 import warnings
 from importlib import import_module
 from typing import Any
@@ -12,6 +13,8 @@ from scheduler.cli.interrupts import Interrupts
 from scheduler.errors import InputError, InputWarning
 
 BAD_INPUT = 2
+# A URL that was taken for a path has only one slash.
+URL_PASSWORD = re.compile(r"(\b\w\w+:/+[^\s:@/]*:)\S+@")
 
 
 class Evenly(click.Group):
@@ -53,6 +56,9 @@ class Job(click.Group):
 
 
 def print_message(message: str) -> None:
-    """Prints on standard error. Control characters in users' text take no effect."""
-    for line in message.split("\n"):
+    """Prints on standard error. Control characters in users' text take no effect.
+
+    A queue's URL that is given in the wrong place may be quoted, so passwords are hidden.
+    """
+    for line in URL_PASSWORD.sub(r"\1***@", message).split("\n"):
         click.echo(reports.visible(line), err=True)

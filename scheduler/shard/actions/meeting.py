@@ -121,7 +121,7 @@ def _make_plan(
     if seed and not store.history:
         seed = seed() if callable(seed) else seed
         timings = (seed if isinstance(seed, Timings) else read_timings(seed)).of_suite(store.suite)
-        store.save(from_timings(timings))
+        store.save(from_timings(timings, store.store.now()))
     # Stealing makes up for far more than a longer search would gain.
     options: dict[str, Any] = vars(model) | {"suite": store.suite}
     made = plan(timings, machines, tests=suite, quick=True, **options)

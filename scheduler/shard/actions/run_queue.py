@@ -123,7 +123,7 @@ def _result(machine: Machine, starts: int) -> QueueResult:
         stolen=sum(owner != machine.settings.number for owner in owners),
         starts=starts,
         failed=sorted(backlog.failed),
-        tried_again=sorted(backlog.suspects),
+        tried_again=sorted(backlog.suspects & ran),
         killers=sorted(backlog.killers),
         failed_elsewhere=[plan.tests[test] for test in machine.adopted],
         missing=machine.missing(),

@@ -13,6 +13,7 @@ from scheduler.shard.queue.backlog import Backlog, Batch
 from scheduler.shard.queue.claims import Claims
 from scheduler.shard.queue.entries import Entry, Joining, Leaving, encode_ended
 from scheduler.shard.queue.plan import Job
+from scheduler.shard.queue.retries import jobs_to_repeat
 from scheduler.shard.queue.state import Member, RunState
 
 SILENCE = 0.8
@@ -41,7 +42,8 @@ class Machine:
         self.adopted: list[int] = []
         """The failed tests of stopped machines, for which this machine fails."""
         self._entries = self._reported = 0
-        self._to_repeat = dict.fromkeys(self._earlier_jobs())
+        earlier = jobs_to_repeat(state, settings.number, settings.only_failed)
+        self._to_repeat = dict.fromkeys(job for job in earlier if job not in settings.unable)
         backlog.waiting.extend([*(self.plan.jobs[job] for job in self._to_repeat), *settings.extra])
 
     @property
@@ -134,18 +136,6 @@ class Machine:
         unfinished = not backlog.is_empty or self.missing()
         return backlog.code or int(bool(backlog.failed or self.adopted or unfinished))
 
-    def _earlier_jobs(self) -> list[int]:
-        """If this CI job is being retried, the jobs that it must run again."""
-        state = self.state
-        earlier = state.members_on(self.settings.number)
-        jobs = sorted({job for member in earlier for job in member.jobs} - {*self.settings.unable})
-        endings = [each.left for each in earlier if each.left and not each.left["interrupted"]]
-        # If the job passed, or failed for another reason than a test, no test shows what to repeat.
-        if not self.settings.only_failed or (endings and not _failed_by_tests(endings[-1])):
-            return jobs
-        failed = {self.plan.job_of[test] for test in state.failing}
-        return [job for job in jobs if job in failed or not state.is_done(job)]
-
     def _leaving(self, entry: Entry) -> Entry:
         if not self.interrupted:
             self.adopted = self.state.unreported_failures()
@@ -174,10 +164,6 @@ class Machine:
     def _work_is_unclaimed(self) -> bool:
         jobs: Iterable[int] = self.state.unclaimed_in(range(len(self.plan.jobs)))
         return not self.is_alone and any(job not in self.settings.unable for job in jobs)
-
-
-def _failed_by_tests(leaving: Leaving) -> bool:
-    return bool(leaving["code"]) and leaving["explained"]
 
 
 def _idle_since(member: Member) -> float:

@@ -22,7 +22,7 @@ SEED = "seed"
 @dataclass(frozen=True)
 class PastRun:
     run: str
-    date: float | None
+    date: float
     commit: str
     columns: Mapping[str, Sequence[Any]] = field(default_factory=lambda: dict.fromkeys(FIELDS, ()))
     """The `FIELDS` of its observations. They are empty until the run has ended."""
@@ -34,7 +34,7 @@ class PastRun:
     def from_bytes(cls, data: bytes) -> "PastRun":
         with untrusted():
             run, date, commit, columns = unpack(data)
-            return cls(str(run), date and float(date), str(commit), {f: columns[f] for f in FIELDS})
+            return cls(str(run), float(date), str(commit), {f: columns[f] for f in FIELDS})
 
 
 def past_run(run: str, log: RunLog) -> PastRun:
@@ -69,16 +69,18 @@ def to_timings(runs: Iterable[PastRun], source: str, suite: str) -> "Timings":
         return Timings(rows[list(COLUMNS)].astype(COLUMNS))
 
 
-def from_timings(timings: "Timings") -> Iterator[PastRun]:
+def from_timings(timings: "Timings", now: float) -> Iterator[PastRun]:
+    """A run with no date is put before all the others, and before the run that it seeds."""
     from scheduler.shard.matching import in_file
 
     rows = timings.observations
     pairs = zip(rows["test"].tolist(), rows["file"].tolist(), strict=True)
     rows = rows.assign(test=[in_file(test, file) if file else test for test, file in pairs])
+    first = min([now, *(date.timestamp() for date in rows["date"].dropna().nsmallest(1))]) - 60
     days = rows["date"].dt.strftime("%Y-%m-%d").fillna(SEED)
     for run, part in rows.groupby(rows["run"].where(rows["run"] != "", days)):
         dates = part["date"].dropna()
-        date = dates.max().timestamp() if len(dates) else None
+        date = dates.max().timestamp() if len(dates) else first
         yield PastRun(str(run), date, part["commit"].max(), {f: part[f].tolist() for f in FIELDS})
 
 

@@ -23,6 +23,8 @@ class Member:
     has_passed: bool = False
     idle_since: float | None = None
     left: Leaving | None = None
+    was_cut_short: bool = False
+    """Whether it had unfinished jobs when it left, or when its lease ran out."""
 
 
 class RunState:
@@ -153,4 +155,5 @@ class RunState:
     def _dismiss(self, member: Member) -> None:
         if self.present.get(member.machine) is member:
             del self.present[member.machine]
+            member.was_cut_short = not all(map(self.is_done, member.jobs))
             self._free(member.jobs)

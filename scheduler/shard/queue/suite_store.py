@@ -98,7 +98,7 @@ class SuiteStore:
 
 
 def _age(each: PastRun) -> tuple[float, str]:
-    return each.date or 0, each.run
+    return each.date, each.run
 
 
 def _key_part(name: str) -> str:

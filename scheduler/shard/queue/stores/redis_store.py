@@ -27,6 +27,7 @@ class RedisStore:
             self._redis = redis.Redis.from_url(
                 url, socket_timeout=PATIENCE, socket_connect_timeout=PATIENCE, retry=RETRY
             )
+            self._redis.connection_pool.connection_kwargs["decode_responses"] = False
             self._redis.connection_pool.make_connection()  # This checks the URL's options.
         except (ValueError, TypeError, redis.RedisError):  # Their messages may quote the password.
             raise InputError(

@@ -54,6 +54,8 @@ function claimChannel(runner) {
 
 class Share {
   isComplete = false;
+  // If the runner's pool has died, another start can run the files that are left.
+  hasBrokenOff = false;
   // The parts that were given so far.
   parts = [];
   #channel;
@@ -112,7 +114,6 @@ class Share {
     if (results.length < this.#files.get(test).parts.length) return;
 
     const statuses = results.map((result) => result.status);
-    if (statuses.includes("crashed")) return this.#channel.send("crashed", { test });
     await this.#channel.send("ended", {
       test,
       status: ["failed", "passed", "skipped"].find((each) => statuses.includes(each)),
@@ -139,7 +140,7 @@ class Share {
 
   finish() {
     this.#channel.unref();
-    return this.#channel.send("finished");
+    return this.hasBrokenOff || this.#channel.send("finished");
   }
 }
 

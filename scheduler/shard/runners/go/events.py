@@ -108,7 +108,8 @@ def _package_run(events: list[Event], build: float) -> PackageRun:
         elif event.action in ("run", "cont"):
             unfinished[event.test] = None
             active |= set() if "/" in event.test else {event.test}
-        elif event.action == "pause":
+        elif event.action == "pause":  # If it never continues, it has not run.
+            unfinished.pop(event.test, None)
             active.discard(event.test)
         elif event.action in ENDINGS:
             active.discard(event.test)

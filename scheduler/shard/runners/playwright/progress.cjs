@@ -96,6 +96,10 @@ exports.Progress = class {
     const outcomes = new Set(tests.map((test) => test.outcome()));
     const strict = this.config.failOnFlakyTests || process.argv.includes("--fail-on-flaky-tests");
     if (outcomes.has("unexpected") || (strict && outcomes.has("flaky"))) return "failed";
+    // After a failed `beforeAll`, Playwright shows the tests that did not run as skipped.
+    const isCutOff = (test) => test.expectedStatus !== "skipped" && !serialGroup(test);
+    const wasCutOff = tests.some((test) => test.outcome() === "skipped" && isCutOff(test));
+    if (wasCutOff && this.root.allTests().some((test) => !test.ok())) return "failed";
     return outcomes.has("expected") || outcomes.has("flaky") ? "passed" : "skipped";
   }
 };

@@ -81,7 +81,8 @@ exports.Progress = class Progress {
     if (isCancelling && status !== "failed") return;
     if (!status && hasPoolFailed && !this.#started.has(spec)) return;
     // With no result, its worker died, its environment did not load, or a sequencer left it out.
-    status ??= hasPoolFailed ? "crashed" : state.getUnhandledErrors().length ? "failed" : "skipped";
+    status ??= hasPoolFailed || state.getUnhandledErrors().length ? "failed" : "skipped";
+    this.share.hasBrokenOff ||= hasPoolFailed;
     this.#statuses.set(spec, status);
 
     await this.share.start(spec);

@@ -128,6 +128,17 @@ def test_only_failed_repeats_everything_if_no_test_explains_the_failure(project,
     assert project.ran() == ["a@1", "b@1"]
 
 
+def test_only_failed_repeats_a_job_that_was_stopped_after_its_tests(project, shares, start):
+    stop = "def pytest_sessionfinish(): os.kill(os.getppid(), 15); time.sleep(60)"
+    project.write("conftest.py", f"import os, time\n{stop}")
+    assert start("1/1", shares("ab")).finish() == 143
+    assert project.ran() == ["a@1", "b@1"]
+
+    Path("conftest.py").unlink()
+    assert start("1/1", "--only-failed").finish() == 0
+    assert project.ran() == ["a@1", "b@1"]
+
+
 def test_a_runner_that_fails_at_start_up_or_stops_early_leaves_the_rest(
     project, shares, start, queue, evenly
 ):

@@ -48,7 +48,7 @@ def test_timings_seed_the_store_and_the_next_run_plans_from_the_last(project, qu
 
     assert {row.test: row.seconds for row in shard.read_plan("1.json").rows} == seed
     assert max(row.seconds for row in shard.read_plan("2.json").rows) < 10
-    assert shard.read_queue(queue).observations["run"].unique().tolist() == ["seed", "1", "2"]
+    assert shard.record(shard.read_queue(queue), "copy.csv").runs == ("seed", "1", "2")
 
 
 def test_plan_size_backtest_and_record_read_the_store(queue, evenly, monkeypatch):

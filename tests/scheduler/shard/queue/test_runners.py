@@ -54,6 +54,46 @@ def test_pytest_collects_once_and_keeps_its_fixtures(project, start, workers):
     assert ran.count("set up") <= 2 * max(1, workers)
 
 
+def run_alone(evenly, command, *arguments):
+    """The exit code, and the tests that failed or did not run."""
+    line = "--queue=q", "--run=1", "--shard=1/1", "--", *command, *arguments
+    code, verdict = evenly("shard", "run", *line).exit_code, shard.verify_queue("q")
+    return code, sorted(verdict.failed), verdict.missing
+
+
+@pytest.mark.parametrize("project", ["vitest"], indirect=True)
+@pytest.mark.parametrize("isolation", ["--isolate", "--no-isolate"])
+def test_the_other_files_run_after_a_vitest_worker_dies(project, evenly, isolation):
+    tests = project.add("b", "one") + project.add("c", "one")
+    kill = f"test('kills', () => process.kill(process.pid, 9)); // {'larger ' * 200}"
+    project.write(project.file("a"), f"{project.header} {kill}")
+
+    command = "vitest", "run", "--maxWorkers=1"
+    assert run_alone(evenly, command, isolation) == (1, [project.file("a")], [])
+    assert sorted(project.ran()) == tests
+
+
+@pytest.mark.parametrize("project", ["playwright"], indirect=True)
+def test_tests_that_a_failed_hook_cut_off_have_not_passed(project, evenly):
+    hook = "test.beforeAll(() => { throw 1 });"
+    tests = "test('one', () => {}); test('two', () => {}); test.skip('three', () => {});"
+    project.write(project.file("a"), f"{project.header} {hook} {tests}")
+
+    failed = ["a.test.js::one", "a.test.js::two"]
+    assert run_alone(evenly, project.command, "--retries=0") == (1, failed, [])
+
+
+@pytest.mark.parametrize("project", ["go"], indirect=True)
+def test_the_go_tests_that_a_panic_cut_off_get_another_start(project, evenly):
+    bodies = {"A": "t.Parallel()", "B": "panic(1)", "C": ""}
+    tests = [f"func Test{name}(t *testing.T) {{ {body} }}" for name, body in bodies.items()]
+    project.write("a_test.go", "\n".join(['package shop; import "testing"', *tests]))
+
+    code, [failed], missing = run_alone(evenly, project.command)
+
+    assert (code, failed.rpartition("::")[2], missing) == (1, "TestB", [])
+
+
 def test_an_empty_queue_variable_gives_fixed_shares(project, pipeline):
     tests = project.add("cart", *"abcd")
 

@@ -127,6 +127,20 @@ def test_a_mistyped_url_is_refused_and_not_shown(address, evenly):
     assert [*Path().iterdir()] == []
 
 
+@pytest.mark.parametrize("command", [["health"], ["record", "--into=history.csv"]])
+def test_a_url_in_the_wrong_place_is_not_shown(command, evenly):
+    result = evenly("shard", *command, "redis://:hunter2@127.0.0.1:1")
+
+    assert result.exit_code == 2
+    assert ":***@127.0.0.1" in result.stderr
+
+
+def test_an_option_for_another_program_does_no_harm(redis_server):
+    store = open_store(f"{redis_server.url}?decode_responses=True")
+
+    assert store.write_once("table", "field", b"\xff", 60) == b"\xff"
+
+
 def test_a_wrong_password_is_not_shown(redis_server, monkeypatch):
     with pytest.raises(InputError, match=r"queue at redis://127.0.0.1:\d+/0 cannot be") as error:
         open_store(redis_server.url.replace("made-up", "hunter2")).read("t")

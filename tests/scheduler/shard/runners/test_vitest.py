@@ -7,6 +7,7 @@ import pytest
 from scheduler import shard
 from scheduler.errors import InputError
 from tests.scheduler.shard.runners.hooks import give, started, statuses
+from tests.scheduler.shard.runners.projects import OLDEST_MODULES
 
 RUNNER = "vitest"
 SLEEP = "new Promise((done) => setTimeout(done, 200))"
@@ -158,3 +159,15 @@ def test_an_older_version_is_refused_by_name(project):
 
     with pytest.raises(InputError, match=r"needs Vitest 2\.1 or later, and this is Vitest 2\.0\.5"):
         shard.list_tests(["node", "old/vitest.mjs"])
+
+
+def test_the_oldest_version_takes_batches(project):
+    Path("node_modules").unlink()
+    Path("node_modules").symlink_to(OLDEST_MODULES)
+    [a], _ = project.add("a", "it"), project.add("b", "it")
+
+    with started("node_modules/.bin/vitest", *project.command[1:]) as runner:
+        assert statuses(give(runner, [project.file("a")])) == {project.file("a"): "passed"}
+        give(runner, [], last=True)
+
+    assert (project.ran(), runner.exited) == ([a], (0, False))
