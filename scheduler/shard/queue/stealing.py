@@ -94,12 +94,16 @@ def _urgent(state: RunState, taker: Taker, now: float, common_end: float) -> Ite
     """The longest job that would delay the run if it waited for its own machine, if any."""
     plan = state.plan
     firsts = {m: next(state.unclaimed_in(share), None) for m, share in plan.shares.items()}
-    own = firsts.pop(taker.machine)
-    least = plan.long if own is None else max(plan.long, plan.jobs[own].seconds)
+    first = firsts.pop(taker.machine)
+    if first is None:
+        return
+    own = plan.jobs[first]
     late = []
     for machine, number in firsts.items():
-        if number is not None and (job := plan.jobs[number]).seconds > least:
-            owner = state.present.get(machine)
+        if number is None:
+            continue
+        job, owner = plan.jobs[number], state.present.get(machine)
+        if job.seconds > max(own.seconds, plan.long) and job.stage == own.stage:
             there = _end_alone(job, owner, now) if owner else taker.end_of(job) + taker.startup
             if there > max(common_end, taker.end_of(job)):
                 late.append(number)

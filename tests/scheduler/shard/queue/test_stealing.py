@@ -56,6 +56,18 @@ def test_a_runner_is_started_again_only_where_that_pays(restart, makespan):
     assert ends == pytest.approx(makespan, abs=3)
 
 
+def test_a_long_test_does_not_wait_for_a_machine_that_is_late():
+    plan, world = case(tens("a", 5), {"long": 100})
+
+    assert stealing_makespan(plan, replace(world, hosts=[Host(), Host(start=30)])) == 100
+
+
+def test_a_slow_machine_leaves_the_last_test_to_a_fast_one():
+    plan, world = case(tens("a", 6), tens("b", 2))
+
+    assert stealing_makespan(plan, replace(world, hosts=[Host(), Host(slowness=4.5)])) == 70
+
+
 def test_a_group_moves_whole():
     plan, world = case({"a": 1}, {**tens("b", 4), **tens("c", 3)}, split="never")
 
