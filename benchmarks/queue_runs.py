@@ -7,8 +7,7 @@ the runner takes with no sleeps on four machines at once. A run's time is from t
 the last exit, and Evenly's includes planning.
 
 Cost: 10,000 tests of 10 ms on two machines, through a proxy that delays each direction by 25 ms.
-The peer is the same command with no queue. The pairs are run twice by turns, and the better time of
-each is taken.
+The peer is the same command with no queue. With planning, the queue has one earlier run.
 """
 
 import json
@@ -17,6 +16,7 @@ import random
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -26,7 +26,7 @@ from benchmarks.measure import EVENLY, Figure, timed
 from benchmarks.pipeline import NODE_MODULES
 from benchmarks.servers import delayed, redis_server
 
-MACHINES = 4
+MACHINES, SECONDS = 4, 200
 SLOWNESS = (3, 1, 1, 1)
 PYTEST = [sys.executable, "-m", "pytest", "-q", "-p", "pytest_split.plugin"]
 SLEEP_JS = (
@@ -82,31 +82,34 @@ RUNNERS = (
 
 
 def run(data: Path | None) -> Iterator[Figure]:
-    with redis_server() as port:
-        for runner in RUNNERS:
-            with tempfile.TemporaryDirectory() as folder:
-                yield _stealing(runner, Path(folder), f"redis://127.0.0.1:{port}")
-        with tempfile.TemporaryDirectory() as folder, delayed(port, 0.025) as far:
-            yield from _cost(Path(folder), f"redis://127.0.0.1:{far}")
+    with redis_server() as port, tempfile.TemporaryDirectory() as name:
+        folder, url = Path(name), f"redis://127.0.0.1:{port}"
+        # The runners' turns overlap only while the peers sleep, which they do for minutes.
+        with ThreadPoolExecutor() as pool:
+            turn = threading.Lock()
+            yield from pool.map(lambda runner: _stealing(runner, folder, url, turn), RUNNERS)
+        with delayed(port, 0.025) as far:
+            yield from _cost(folder / "cost", f"redis://127.0.0.1:{far}")
 
 
-def _stealing(runner: Runner, folder: Path, url: str, seconds: float = 200) -> Figure:
-    (folder / "node_modules").symlink_to(NODE_MODULES)
-    rng = random.Random(0)
+def _stealing(runner: Runner, parent: Path, url: str, turn: threading.Lock) -> Figure:
+    folder, rng = parent / runner.name, random.Random(0)
     files = [[rng.lognormvariate(0, 0.6) for _ in range(rng.randint(1, 6))] for _ in range(40)]
-    scale = seconds / sum(map(sum, files))
+    scale = SECONDS / sum(map(sum, files))
     real = _write(runner, folder, [[scale * test for test in file] for file in files])
     estimates = {test: time * rng.lognormvariate(0, 0.3) for test, time in real.items()}
     (folder / ".test_durations").write_text(json.dumps(estimates))
+    (folder / "node_modules").symlink_to(NODE_MODULES)
 
     numbers = range(1, MACHINES + 1)
+    own_shards = [runner.command + runner.own_shards(i) for i in numbers]
     evenly = [EVENLY, "shard", "run", ".test_durations", f"--queue={url}", "--run=1"]
     lines = [[*evenly, f"--suite={runner.name}", f"--shard={i}/{MACHINES}"] for i in numbers]
-    took = _wall_clock(folder, [[*line, "--", *runner.command] for line in lines], SLOWNESS)
-    own_shards = [runner.command + runner.own_shards(i) for i in numbers]
+    with turn:
+        overhead = min(_wall_clock(folder, own_shards, [0] * MACHINES) for _ in range(2))
+        took = _wall_clock(folder, [[*line, "--", *runner.command] for line in lines], SLOWNESS)
     peer = _wall_clock(folder, own_shards, SLOWNESS)
-    overhead = min(_wall_clock(folder, own_shards, [0] * MACHINES) for _ in range(2))
-    best = overhead + seconds / sum(1 / slowness for slowness in SLOWNESS)
+    best = overhead + SECONDS / sum(1 / slowness for slowness in SLOWNESS)
     return Figure(
         f"{runner.name}, one machine three times slower: the best possible is {best:.1f} s",
         f"{took:.1f} s, {took / best - 1:+.1%}",
@@ -127,9 +130,7 @@ def _cost(folder: Path, url: str) -> Iterator[Figure]:
         return _wall_clock(folder, [[*line, "--", *PYTEST] for line in lines], (1, 1))
 
     for name, source in (("a plan file", "--plan=plan.json"), ("planning", ".test_durations")):
-        runs = [f"--run={name} {turn}" for turn in range(2)]
-        pairs = [(both(source), both(source, f"--queue={url}", run)) for run in runs]
-        fixed, queued = map(min, zip(*pairs, strict=True))
+        fixed, queued = both(source), both(source, f"--queue={url}", f"--run={name}")
         yield Figure(
             f"10,000 tests of 10 ms, 50 ms to the store and back, with {name}",
             f"{queued:.1f} s, {queued / fixed - 1:+.1%}",
@@ -141,6 +142,7 @@ def _cost(folder: Path, url: str) -> Iterator[Figure]:
 
 def _write(runner: Runner, folder: Path, files: list[list[float]]) -> dict[str, float]:
     """Writes tests that sleep for these times, and returns each id's time."""
+    folder.mkdir()
     times = {}
     for number, tests in enumerate(files):
         file = runner.file.format(number)

@@ -191,7 +191,7 @@ def _figures(trial: Trial) -> Generator[Figure, None, float]:
     """Returns the time of Evenly's slowest shard, divided by that of the peer's."""
     project = trial.project
     name = f"{project.name} {project.version}"
-    trial.call(project.warm_up, trial.folder / "printed")
+    trial.call(project.warm_up, trial.folder / "printed", (0, 1))  # syrupy fails a listing.
     plain = trial.test(project.command, "plain/1")
     trial.shards("first", lambda i: [*trial.evenly(i), *trial.teaching_the_peer(i)])
     predicted = _plan(trial)
