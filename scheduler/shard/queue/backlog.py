@@ -23,15 +23,17 @@ class Pace:
     """The geometric mean of real over estimated times, which one time-out barely moves."""
 
     def __init__(self, weight: float) -> None:
-        """It starts at 1, which counts as much as a test of `weight` seconds."""
-        self._sum, self._weight = 0.0, weight
+        self.usual = 1.0
+        """The other machines' pace, which counts as much as a test of `weight` seconds."""
+        self._usual_weight = self._weight = weight
+        self._sum = 0.0
 
     def add(self, seconds: float, estimate: float) -> None:
         self._sum += estimate * log((seconds + JITTER) / (estimate + JITTER))
         self._weight += estimate
 
     def __float__(self) -> float:
-        return exp(self._sum / self._weight)
+        return exp((self._sum + self._usual_weight * log(self.usual)) / self._weight)
 
 
 class Backlog:

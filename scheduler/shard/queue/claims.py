@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from math import inf
+from statistics import median
 
 from scheduler.shard.queue.backlog import Backlog
 from scheduler.shard.queue.plan import Job
@@ -82,6 +83,10 @@ class Claims:
         jobs = [job for job in map(self.state.plan.jobs.__getitem__, won) if job not in self._held]
         self.backlog.waiting.extend(jobs)
         self._held.update(jobs)
+        # If all estimates are too long, a newcomer must not take itself for a slow machine.
+        others = (each for each in self.state.present.values() if each is not me)
+        if paces := [each.pace for each in others if each.has_passed]:
+            self.backlog.pace.usual = median(paces)
         self.pending, self._last_read, self._began = [], now, min(self._began, now)
         return bool(jobs)
 

@@ -58,7 +58,7 @@ class RunState:
         if member is None:  # It was not let in, or the store has lost the start of the log.
             return
         member.seen, member.free_at = time, float(entry.get("free_at", time))
-        member.pace = float(entry.get("pace", 1)) or 1.0
+        member.pace = max(float(entry.get("pace", 1)), 1e-9)
         member.idle_since = (member.idle_since or time) if entry.get("idle") else None
         is_present = self.present.setdefault(member.machine, member) is member
         if is_present:

@@ -63,9 +63,9 @@ def test_a_long_test_does_not_wait_for_a_machine_that_is_late():
 
 
 def test_a_slow_machine_leaves_the_last_test_to_a_fast_one():
-    plan, world = case(tens("a", 9), tens("b", 3))
+    plan, world = case(tens("a", 13), tens("b", 4))
 
-    assert stealing_makespan(plan, replace(world, hosts=[Host(), Host(slowness=4)])) == 100
+    assert stealing_makespan(plan, replace(world, hosts=[Host(), Host(slowness=4)])) == 140
 
 
 def test_a_group_moves_whole():
