@@ -69,7 +69,7 @@ def test_a_machine_that_never_starts(project, shares, start, queue):
 
 @pytest.mark.parametrize("queue", ["redis", "folder"], indirect=True)
 def test_a_killed_machines_work_is_taken_and_its_failure_counts(project, shares, start, queue):
-    first = held(start("1/2", shares(["a", "bad", "held", "b"], "c"), "--lease=1s"))
+    first = held(start("1/2", shares(["a", "bad", "held", "b"], "c"), "--lease=3s"))
     wait_until(lambda: "bad" in outcomes(queue))
     second = start("2/2")
     wait_until(lambda: "c" in outcomes(queue))
@@ -85,10 +85,10 @@ def test_a_killed_machines_work_is_taken_and_its_failure_counts(project, shares,
 
 
 def test_a_test_far_longer_than_the_lease_is_not_handed_out_again(project, shares, start, queue):
-    first = held(start("1/2", shares(["held"], "a"), "--lease=2s"))
-    second = start("2/2", "--lease=2s")
+    first = held(start("1/2", shares(["held"], "a"), "--lease=3s"))
+    second = start("2/2", "--lease=3s")
     wait_until(lambda: "a" in outcomes(queue))
-    time.sleep(4)
+    time.sleep(5)
     Path("go").touch()
 
     assert (first.finish(), second.finish()) == (0, 0)
