@@ -2,10 +2,11 @@
 
 Each machine has its own connection, its own copy of the run's state, and the product's own policy
 and pacing. Only its runner is made up: a test is a wait, of 0.3 s on average, with the estimate off
-by 30% and the machines' speeds 10% apart. The machines are threads of a few processes on this one
-computer, which also runs Redis. A claim is timed from making the entry until the machine has
-replayed the log and knows what it got. The store's size is Redis's `used_memory` after the run has
-been archived as often as the history keeps it.
+by 30% and the machines' speeds 10% apart. They all run on this one computer, beside Redis, and
+can fill its cores. So most are threads of a few processes with a low priority, and four have a
+process each, as a real machine has a computer. A claim is timed from making the entry until the
+machine has replayed the log and knows what it got. The store's size is Redis's `used_memory` after
+the run has been archived as often as the history keeps it.
 """
 
 import gc
@@ -30,7 +31,7 @@ from scheduler.shard.queue.plan import Job, QueuePlan
 from scheduler.shard.queue.stores.address import open_store
 from scheduler.shard.queue.suite_store import MOST_TIMES, SuiteStore
 
-MACHINES, TESTS, PROCESSES = 200, 100_000, 10
+MACHINES, TESTS, PROCESSES, ALONE = 200, 100_000, 10, 4
 MEAN_SECONDS = 0.3
 STAGGER = 0.05
 
@@ -48,20 +49,22 @@ class TimedLink(Link):
 
 
 def run(data: Path | None) -> Iterator[Figure]:
-    with redis_server() as port, ProcessPoolExecutor(PROCESSES) as pool:
+    with redis_server() as port, ProcessPoolExecutor(PROCESSES + ALONE) as pool:
         url = f"redis://127.0.0.1:{port}"
         store = SuiteStore(open_store(url), "large", None)
         log = store.log_of(store.publish("0", _plan()))
-        parts = [range(first, MACHINES + 1, PROCESSES) for first in range(1, PROCESSES + 1)]
-        claims = np.concatenate(list(pool.map(_machines, [url] * PROCESSES, parts)))
+        parts = [range(number, number + 1) for number in range(1, ALONE + 1)]
+        parts += [range(ALONE + 1 + at, MACHINES + 1, PROCESSES) for at in range(PROCESSES)]
+        claims = list(pool.map(_machines, [url] * len(parts), parts))
         assert log.catch_up().missing == []
         for run in range(MOST_TIMES // TESTS):
             store.archive(str(run), log)
         megabytes = redis.Redis(port=port).info("memory")["used_memory"] / 2**20
-    median, p99 = np.quantile(claims, [0.5, 0.99]) * 1000
     work = f"{MACHINES} machines, {TESTS:,} tests"
-    claim = f"median {median:.1f} ms, 99th percentile {p99:.1f} ms"
-    yield Figure(f"{work}: {len(claims):,} claims", claim, "", "under 20 ms", bool(p99 < 20))
+    for who, times in (("with a process each", claims[:ALONE]), ("as threads", claims[ALONE:])):
+        median, p99 = np.quantile(np.concatenate(times), [0.5, 0.99]) * 1000
+        claim = f"median {median:.1f} ms, 99th percentile {p99:.1f} ms"
+        yield Figure(f"{work}: claims of those {who}", claim, "", "under 20 ms", bool(p99 < 20))
     yield Figure(f"{work}: the store", f"{megabytes:.0f} MB", "", "under 100 MB", megabytes < 100)
 
 
@@ -80,6 +83,7 @@ def _machines(url: str, numbers: range) -> list[float]:
     # The machines of a process share one plan, which is prepared before any of them is timed.
     _ = plan.positions, plan.numbers, plan.job_of, plan.long
     gc.disable()
+    os.nice(19 if len(numbers) > 1 else 0)
     with ThreadPoolExecutor(len(numbers)) as pool:
         timed = pool.map(lambda number: _machine(url, plan, number), numbers)
         return [seconds for claims in timed for seconds in claims]
